@@ -6,10 +6,9 @@ Purchases are three arrays: each one's buyer and item, numbered from 0, and its 
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from xlcluster.algorithms.geometry import Floats, Ints
 from xlcluster.algorithms.kmeans import kmeans_sweep
+from xlcluster.arrays import Floats, Ints, Mask
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -40,7 +39,7 @@ class Baskets(NamedTuple):
         with np.errstate(invalid="ignore"):
             return np.asarray(totals / totals.sum(axis=1, keepdims=True))
 
-    def only(self, kept: NDArray[np.bool_]) -> "Baskets":
+    def only(self, kept: Mask) -> "Baskets":
         return Baskets(self.buyers[kept], self.items[kept], self.weights[kept])
 
     def sample(self, purchases: int) -> "Baskets":

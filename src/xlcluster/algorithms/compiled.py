@@ -9,11 +9,6 @@ from typing import Any, TypeVar, cast
 from zlib import crc32
 
 import numba
-import numpy as np
-from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")

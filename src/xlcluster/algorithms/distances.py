@@ -9,8 +9,6 @@ the test for a negative one.
 import numpy as np
 
 from xlcluster.algorithms.compiled import (
-    Floats,
-    Ints,
     in_parallel,
     inlined_step,
     kernel,
@@ -18,6 +16,7 @@ from xlcluster.algorithms.compiled import (
     step,
     summing_step,
 )
+from xlcluster.arrays import Floats, Ints
 
 BLOCK = 256
 BATCH = 8

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats as Floats
-from xlcluster.algorithms.compiled import Ints as Ints
 from xlcluster.algorithms.compiled import in_parallel, kernel, spans
 from xlcluster.algorithms.distances import assign_rows, squared_gap
 from xlcluster.algorithms.rows import as_floats, generator, safe_scale, sort_rows
+from xlcluster.arrays import Floats, Ints
 
 DIGIT = 2.0**31  # exact sums are kept as two whole digits in this base
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from xlcluster.algorithms import limits
-from xlcluster.algorithms.compiled import Floats, Ints
 from xlcluster.algorithms.distances import assign_rows
 from xlcluster.algorithms.geometry import centroids_of, numbered_from_zero, renumbered
 from xlcluster.algorithms.overlap import cross_table
@@ -14,6 +13,7 @@ from xlcluster.algorithms.pairwise import pairwise_merges
 from xlcluster.algorithms.rows import as_floats, distinct_rows, generator, weighted_sample
 from xlcluster.algorithms.single import single_merges
 from xlcluster.algorithms.ward import renamed, ward_merges
+from xlcluster.arrays import Floats, Ints
 from xlcluster.errors import ClusterError, RangeError
 
 MICRO_CLUSTERS = 1000

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from xlcluster.algorithms import limits
-from xlcluster.algorithms.compiled import Floats, Ints, in_parallel
+from xlcluster.algorithms.compiled import in_parallel
 from xlcluster.algorithms.distances import assign_rows
 from xlcluster.algorithms.geometry import Clustering, centroids_of, clustering_of, inertia_of
 from xlcluster.algorithms.lloyd import MAX_ROUNDS, OVERSHOOT, converge, new_fit
 from xlcluster.algorithms.rows import Distinct, as_floats, distinct_rows, generator, safe_scale
 from xlcluster.algorithms.search import WeightedPoints, best_centroids, rough_centroids
+from xlcluster.arrays import Floats, Ints
 from xlcluster.errors import ClusterError, RangeError
 
 QUICK_TRIALS = 3

@@ -3,10 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from xlcluster.arrays import Floats, Ints, Mask
 
 
 class DecisionTree(NamedTuple):
@@ -25,9 +23,7 @@ class PrincipalAxes(NamedTuple):
     shares: Floats  # of the variation
 
 
-def decision_tree(
-    points: Ints, inside: NDArray[np.bool_], weights: Floats, depth: int
-) -> DecisionTree:
+def decision_tree(points: Ints, inside: Mask, weights: Floats, depth: int) -> DecisionTree:
     from sklearn.tree import DecisionTreeClassifier
 
     fit = DecisionTreeClassifier(max_depth=depth, random_state=0)

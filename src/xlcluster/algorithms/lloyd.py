@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints, inlined_step, kernel, step
+from xlcluster.algorithms.compiled import inlined_step, kernel, step
 from xlcluster.algorithms.distances import (
     BLOCK,
     FIRST,
@@ -16,6 +16,7 @@ from xlcluster.algorithms.distances import (
     squared_gap,
     two_nearest,
 )
+from xlcluster.arrays import Floats, Ints
 
 MAX_ROUNDS = 10_000  # reached only if rounding makes a row swing between two centroids
 OVERSHOOT = 0.8  # moving past the mean by less than the way to it still lowers the inertia

@@ -6,7 +6,7 @@ round is quicker than keeping bounds.
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, step, summing_step
+from xlcluster.algorithms.compiled import step, summing_step
 from xlcluster.algorithms.distances import (
     BLOCK,
     FIRST,
@@ -28,6 +28,7 @@ from xlcluster.algorithms.lloyd import (
     relabel,
     weight_of,
 )
+from xlcluster.arrays import Floats
 
 ROUNDS_TO_CATCH_UP = 20  # a run that would not beat the best in so many rounds is abandoned
 

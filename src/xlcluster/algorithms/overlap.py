@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints
+from xlcluster.arrays import Floats, Ints
 
 
 def cross_table(first: Ints, second: Ints, rows: int, columns: int) -> Ints:

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints, inlined_step, kernel, step
+from xlcluster.algorithms.compiled import inlined_step, kernel, step
 from xlcluster.algorithms.ward import MERGES_AT_ONCE, by_height
+from xlcluster.arrays import Floats, Ints
 
 
 class _Clusters(NamedTuple):

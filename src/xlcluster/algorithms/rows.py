@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints
+from xlcluster.arrays import Floats, Ints
 
 
 class Distinct(NamedTuple):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, in_parallel, kernel, step
+from xlcluster.algorithms.compiled import in_parallel, kernel, step
 from xlcluster.algorithms.distances import as_blocks, assign_rows
 from xlcluster.algorithms.lloyd import MAX_ROUNDS, Fit, converge, new_fit
 from xlcluster.algorithms.moves import (
@@ -22,6 +22,7 @@ from xlcluster.algorithms.moves import (
     polish,
 )
 from xlcluster.algorithms.rows import weighted_sample
+from xlcluster.arrays import Floats
 
 SEARCHES = 2  # independent of the thread count, as the answer must be
 SAMPLE_ROWS = 20_000

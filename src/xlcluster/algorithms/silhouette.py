@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlcluster.algorithms import limits
-from xlcluster.algorithms.compiled import Floats, Ints, in_parallel, kernel, spans, step
+from xlcluster.algorithms.compiled import in_parallel, kernel, spans, step
 from xlcluster.algorithms.distances import (
     BATCH,
     BLOCK,
@@ -21,6 +21,7 @@ from xlcluster.algorithms.distances import (
 )
 from xlcluster.algorithms.geometry import numbered_from_zero
 from xlcluster.algorithms.rows import distinct_rows, generator, weighted_sample
+from xlcluster.arrays import Floats, Ints
 from xlcluster.errors import RangeError
 
 SAMPLE_ROWS = 2000  # an estimate measures each row against so many, and these for each cluster:

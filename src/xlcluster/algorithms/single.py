@@ -6,8 +6,9 @@ cluster of the tree is an unbroken run, and the steps between runs are the merge
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints, kernel
+from xlcluster.algorithms.compiled import kernel
 from xlcluster.algorithms.distances import BLOCK, as_blocks, new_blocks, rows_in, squared_distances
+from xlcluster.arrays import Floats, Ints
 
 STEPS_AT_ONCE = 500  # Ctrl+C is noticed only between kernel calls
 

@@ -6,12 +6,13 @@ from itertools import combinations, starmap
 import numpy as np
 
 from xlcluster.algorithms import limits
-from xlcluster.algorithms.compiled import Floats, Ints, in_parallel
+from xlcluster.algorithms.compiled import in_parallel
 from xlcluster.algorithms.geometry import canonical_sample, clustering_of, count_distinct
 from xlcluster.algorithms.hierarchy import build_tree
 from xlcluster.algorithms.kmeans import kmeans
 from xlcluster.algorithms.overlap import cross_table, jaccard
 from xlcluster.algorithms.rows import generator, safe_scale, sort_rows
+from xlcluster.arrays import Floats, Ints
 
 # On the line from one centroid (0) to another (1), rows are counted within REACH of these points.
 PEAKS, VALLEYS, REACH = (0, 1), (0.4, 0.5, 0.6), 1 / 6

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints, inlined_step, kernel, step
+from xlcluster.algorithms.compiled import inlined_step, kernel, step
 from xlcluster.algorithms.distances import as_blocks, new_blocks, squared_distances
+from xlcluster.arrays import Floats, Ints
 
 GONE = -1
 DISTRICT = 32  # blocks

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from xlcluster.arrays import Floats
 
 INK, GREY, ACCENT = "1F2937", "6B7280", "B45309"
 

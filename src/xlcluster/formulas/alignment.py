@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Mask
 from xlcluster.formulas.cells import Gap, Grid
 from xlcluster.reading.cells import RowIndices
 
@@ -20,7 +21,7 @@ class RowAlignment:
     used: RowIndices
     left_out: Mapping[str, RowIndices] = field(default_factory=dict)  # by the reason
 
-    def without(self, dropped: NDArray[np.bool_], reason: str) -> "RowAlignment":
+    def without(self, dropped: Mask, reason: str) -> "RowAlignment":
         """Leave out some of the rows in use."""
         if not dropped.any():
             return self

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from xlcluster.algorithms.geometry import Floats
+from xlcluster.arrays import Floats, Mask
 from xlcluster.errors import ClusterError
 from xlcluster.formulas.alignment import RowAlignment
 from xlcluster.formulas.arguments import Scaling
@@ -32,7 +31,7 @@ class Dataset:
         """Fits depend on the points alone, so editing a name or a header does not repeat one."""
         return digest(self.points)
 
-    def without(self, dropped: NDArray[np.bool_], reason: str) -> "Dataset":
+    def without(self, dropped: Mask, reason: str) -> "Dataset":
         if not dropped.any():
             return self
         return Dataset(self.points[~dropped], self.alignment.without(dropped, reason), self.recipe)

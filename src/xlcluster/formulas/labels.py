@@ -7,9 +7,8 @@ from math import isfinite
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from xlcluster.algorithms.geometry import Ints
+from xlcluster.arrays import Ints, Mask
 from xlcluster.errors import ClusterError, RangeError
 from xlcluster.formulas.alignment import RowAlignment
 from xlcluster.formulas.arguments import Scaling
@@ -30,7 +29,7 @@ class Labels:
     codes: Ints  # indices in `values`, or -1 where there is no label
     values: list[Label]  # numbers ascending, then text
 
-    def only(self, rows: Ints | NDArray[np.bool_]) -> "Labels":
+    def only(self, rows: Ints | Mask) -> "Labels":
         """Some rows' labels, without the values that none of them has."""
         codes = self.codes[rows]
         present = np.flatnonzero(np.bincount(codes[codes >= 0]))

@@ -4,15 +4,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from xlcluster.arrays import Floats, Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import Setting
 from xlcluster.options import Options
 from xlcluster.orders.discounts import list_amounts, share_off
-from xlcluster.orders.export import Export, Floats
+from xlcluster.orders.export import Export
 from xlcluster.orders.money_columns import number_columns
 from xlcluster.orders.order_totals import Scope, scope_of, shared_out
 from xlcluster.orders.statuses import Statuses
-from xlcluster.reading.cells import Mask, RowIndices
+from xlcluster.reading.cells import RowIndices
 from xlcluster.reading.vocabulary import mentions
 
 

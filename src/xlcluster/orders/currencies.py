@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Mask
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.options import Options
 from xlcluster.orders.export import Export
-from xlcluster.reading.cells import Mask
 from xlcluster.reading.vocabulary import folded, mentions
 from xlcluster.wording import listed
 

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import Setting
 from xlcluster.options import Options
 from xlcluster.orders.columns import NAMES, NOBODY
 from xlcluster.orders.export import Encoded, Export, pairing
-from xlcluster.reading.cells import Mask, RowIndices
+from xlcluster.reading.cells import RowIndices
 from xlcluster.wording import counted, percent
 
 _PLACEHOLDER = r"[A-Za-z]{0,4}-?0+|-\d+|9{4,}"

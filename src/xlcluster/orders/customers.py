@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Floats, Mask
 from xlcluster.assumptions import Assumption, in_proportion
 from xlcluster.options import Options
 from xlcluster.orders.attributes import attribute_lines
-from xlcluster.orders.export import Floats, share_touched
+from xlcluster.orders.export import share_touched
 from xlcluster.orders.lines import NO_CUSTOMER, OTHER_CURRENCY, UNREADABLE, Lines, read_lines
-from xlcluster.reading.cells import Mask, RowIndices
+from xlcluster.reading.cells import RowIndices
 from xlcluster.reading.headers import distinct_names, is_own_output
 from xlcluster.reading.table import Table
 from xlcluster.wording import counted

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Mask
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.orders.export import Export
-from xlcluster.reading.cells import Mask
 from xlcluster.reading.serials import from_any_numbers
 
 Days = NDArray[np.datetime64]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from xlcluster.orders.export import Export, Floats
+from xlcluster.arrays import Floats
+from xlcluster.orders.export import Export
 from xlcluster.reading.vocabulary import mentions
 
 MOST_RATES = 12  # a seller offers a few rates, such as 5, 10 and 25; sums off are of every size

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from xlcluster.arrays import Floats, Mask, Moments
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import Setting
 from xlcluster.options import Options
-from xlcluster.orders.export import Export, Floats, share_touched
-from xlcluster.reading.cells import Mask, RowIndices
+from xlcluster.orders.export import Export, share_touched
+from xlcluster.reading.cells import RowIndices
 from xlcluster.wording import counted
 
 FEWEST_IN_OVERLAP = 5  # orders, on days that follow each other and have no other orders
@@ -26,7 +26,7 @@ class Copies(NamedTuple):
 def find_copies(
     export: Export,
     orders: RowIndices,
-    days: NDArray[np.datetime64],
+    days: Moments,
     amounts: Floats,
     options: Options,
 ) -> Copies:
@@ -76,7 +76,7 @@ def _equal_lines(
     return appearances, earlier
 
 
-def _overlap(orders: RowIndices, days: NDArray[np.datetime64], doubled: Mask) -> str:
+def _overlap(orders: RowIndices, days: Moments, doubled: Mask) -> str:
     """The evidence, if the doubled orders are those of a stretch of days."""
     if doubled.sum() < FEWEST_IN_OVERLAP:
         return ""

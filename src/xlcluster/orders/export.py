@@ -10,14 +10,13 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Floats, Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.orders.headers import HEADERS, tier_of
 from xlcluster.reading.cell_types import EXACT_INTEGERS
-from xlcluster.reading.cells import Mask, RowIndices, as_text, matches
+from xlcluster.reading.cells import RowIndices, as_text, matches
 from xlcluster.reading.table import Table
-
-Floats = NDArray[np.float64]
 
 SAMPLE_LINES = 5_000
 MOST_LABELS = 30  # in a column of statuses, types or currencies

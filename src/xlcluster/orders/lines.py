@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Floats, Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.options import Options
@@ -17,11 +18,11 @@ from xlcluster.orders.currencies import in_other_currencies
 from xlcluster.orders.customer_ids import number_customers
 from xlcluster.orders.days import Days, days_of, stray_days
 from xlcluster.orders.duplicates import find_copies
-from xlcluster.orders.export import Export, Floats, share_touched
+from xlcluster.orders.export import Export, share_touched
 from xlcluster.orders.order_totals import head_lines
 from xlcluster.orders.roles import recognise, role_columns
 from xlcluster.orders.statuses import read_statuses
-from xlcluster.reading.cells import Mask, RowIndices
+from xlcluster.reading.cells import RowIndices
 from xlcluster.reading.headers import is_id_header
 from xlcluster.reading.layout import MISSING
 from xlcluster.reading.table import Table

@@ -5,13 +5,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Floats, Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.options import Options
-from xlcluster.orders.export import Export, Floats, pairing, share_touched
+from xlcluster.orders.export import Export, pairing, share_touched
 from xlcluster.orders.headers import tier_of
 from xlcluster.orders.money_columns import number_columns, units_and_price
-from xlcluster.reading.cells import Mask, RowIndices
+from xlcluster.reading.cells import RowIndices
 from xlcluster.reading.vocabulary import mentions
 
 ROUNDING = 0.021  # how far an order's total may differ between its lines

@@ -6,9 +6,10 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Floats
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, RangeError, Setting
-from xlcluster.orders.export import Floats, RoleChoice, pairing, unclear
+from xlcluster.orders.export import RoleChoice, pairing, unclear
 from xlcluster.orders.lines import Lines
 from xlcluster.orders.roles import role_columns
 from xlcluster.reading.cells import RowIndices

@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from xlcluster.arrays import Floats, Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import Setting
 from xlcluster.options import Options
 from xlcluster.orders.columns import Taken
-from xlcluster.orders.export import Export, Floats, share_touched
+from xlcluster.orders.export import Export, share_touched
 from xlcluster.orders.headers import tier_of
-from xlcluster.reading.cells import Mask
 from xlcluster.reading.vocabulary import mentions, says
 from xlcluster.wording import counted, listed
 

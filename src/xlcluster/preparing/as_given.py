@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Floats, Mask
 from xlcluster.errors import ClusterError
 from xlcluster.preparing.features import Feature, fit_number
 from xlcluster.preparing.recipe import Decision, Prepared, Recipe
 from xlcluster.preparing.roles import is_earlier_output
-from xlcluster.reading.cells import Floats, Mask
 from xlcluster.reading.headers import is_id_header, is_own_output
 from xlcluster.reading.table import Table
 from xlcluster.reading.vocabulary import words

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlcluster.arrays import Floats
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.preparing.distribution import Distribution
-from xlcluster.preparing.features import Floats
 from xlcluster.preparing.recipe import Decision, Prepared, own_levels
 
 FEWEST_RATINGS = 3

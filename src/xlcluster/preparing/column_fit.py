@@ -3,12 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from xlcluster.arrays import Floats, Mask
 from xlcluster.options import Use
-from xlcluster.preparing.features import Feature, Floats, fit_levels, fit_number
+from xlcluster.preparing.features import Feature, fit_levels, fit_number
 from xlcluster.preparing.levels import levels_of
 from xlcluster.preparing.places import on_one_scale, place_columns
 from xlcluster.preparing.recipe import Decision
@@ -28,7 +27,7 @@ class ColumnChoice(NamedTuple):
 
 def fit_column(
     table: Table,
-    used: NDArray[np.bool_],
+    used: Mask,
     weights: Floats | None,
     decision: Decision,
     choice: ColumnChoice,

@@ -7,8 +7,8 @@ from math import inf
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Floats
 from xlcluster.preparing.distribution import Distribution
-from xlcluster.preparing.distribution import Floats as Floats
 from xlcluster.preparing.levels import Levels
 
 LOG_ABOVE_SKEW = 1.0

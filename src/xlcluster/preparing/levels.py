@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from xlcluster.arrays import Ints
 from xlcluster.reading.cells import as_text
 
 
 class Levels(NamedTuple):
     labels: list[str]  # the commonest first
-    codes: NDArray[np.int64]  # each row's index in `labels`, or -1 for a blank
+    codes: Ints  # each row's index in `labels`, or -1 for a blank
 
 
 def levels_of(column: "pd.Series") -> Levels:

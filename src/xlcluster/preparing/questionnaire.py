@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from xlcluster.reading.cells import Floats
+from xlcluster.arrays import Floats
 from xlcluster.reading.headers import is_id_header, is_question_header
 from xlcluster.reading.multiple_choice import OPTIONS
 from xlcluster.reading.scales import SCALE, is_worded_scale

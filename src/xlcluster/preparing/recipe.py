@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Floats, Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, RangeError
 from xlcluster.options import Use, name_key
-from xlcluster.preparing.features import Feature, Floats, latest_day
+from xlcluster.preparing.features import Feature, latest_day
 from xlcluster.preparing.levels import levels_of
 from xlcluster.preparing.roles import Kind
 from xlcluster.preparing.row_weights import row_weights
@@ -72,7 +73,7 @@ class Decision:
         return iter([first.values(column)])
 
 
-def usable_rows(table: Table, clustered: list[Decision]) -> NDArray[np.bool_]:
+def usable_rows(table: Table, clustered: list[Decision]) -> Mask:
     """The rows with a value in half of the clustered columns, or in enough to place them."""
     known = table.frame[[table.find(decision.name) for decision in clustered]].notna()
     return np.asarray(known.to_numpy().sum(axis=1) >= min(len(clustered) / 2, ENOUGH_VALUES))
@@ -144,7 +145,7 @@ class Recipe:
 @dataclass(frozen=True)
 class Prepared:
     points: Floats  # one row for each table row that is used
-    used: NDArray[np.bool_]
+    used: Mask
     recipe: Recipe
     table: Table
     weights: Floats | None = None  # of the used rows
@@ -155,7 +156,7 @@ class Prepared:
                 f"Numbers above {LARGEST:g} are too large to square; scale them first."
             )
 
-    def only(self, kept: NDArray[np.bool_]) -> Self:
+    def only(self, kept: Mask) -> Self:
         """With just these of the used rows."""
         if kept.all():
             return self

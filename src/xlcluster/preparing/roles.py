@@ -5,11 +5,11 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Floats
 from xlcluster.preparing.places import place_columns
 from xlcluster.preparing.questionnaire import is_survey_weight, is_timer, questions, rating_columns
 from xlcluster.preparing.whole_numbers import kind_of_whole_numbers
 from xlcluster.reading.blanks import BLANKS, ZERO
-from xlcluster.reading.cells import Floats
 from xlcluster.reading.durations import is_duration_format
 from xlcluster.reading.headers import is_id_header, is_own_output
 from xlcluster.reading.table import Table

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from xlcluster.arrays import Floats
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, Setting
-from xlcluster.preparing.distribution import Floats
 from xlcluster.reading.table import Table
 from xlcluster.wording import counted, format_number
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Floats
 from xlcluster.errors import ClusterError
 from xlcluster.options import name_key
 from xlcluster.preparing.features import Feature
 from xlcluster.preparing.recipe import Decision, Recipe
 from xlcluster.preparing.whole_numbers import MEASURE_WORDS
 from xlcluster.reading.blanks import BLANKS, ZERO
-from xlcluster.reading.cells import Floats
 from xlcluster.reading.table import Table
 from xlcluster.reading.vocabulary import mentions, words
 from xlcluster.wording import currency_in

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from xlcluster.reading.cells import Floats
+from xlcluster.arrays import Floats
 from xlcluster.reading.headers import is_id_header
 from xlcluster.reading.table import Table
 from xlcluster.reading.vocabulary import folded, mentions, words

@@ -10,7 +10,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from xlcluster.reading.cells import Floats, RowIndices
+from xlcluster.arrays import Floats
+from xlcluster.reading.cells import RowIndices
 
 _DIGITS_FOR_ONE_ROW = 4
 _DIGITS_FOR_AN_END = 1.5  # what it is worth to stand first or last

@@ -7,9 +7,9 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Floats
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import Setting
-from xlcluster.reading.cells import Floats
 from xlcluster.reading.dates import is_date
 from xlcluster.reading.draft import Context
 from xlcluster.reading.headers import is_id_header

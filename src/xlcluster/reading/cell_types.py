@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Floats, Ints, Mask, Moments
+
 NO_TIME = np.datetime64("NaT", "us")
 EXACT_INTEGERS = 10**15  # Excel keeps 15 digits
 
@@ -23,7 +25,7 @@ _type_of: Any = np.frompyfunc(type, 1, 1)
 
 def sort_by_type(
     values: NDArray[np.object_],
-) -> tuple[NDArray[np.float64], NDArray[np.datetime64] | None, NDArray[np.int64], list[str]]:
+) -> tuple[Floats, Moments | None, Ints, list[str]]:
     """Numbers and moments in place, then the rows that hold texts, and those texts."""
     numbers, moments = np.full(len(values), np.nan), None
     mixed = np.ones(len(values), bool)
@@ -56,13 +58,13 @@ def sort_by_type(
     return numbers, moments, np.concatenate(worded), texts
 
 
-def _wall_clock(cells: NDArray[Any]) -> NDArray[np.datetime64]:
+def _wall_clock(cells: NDArray[Any]) -> Moments:
     if getattr(cells[0], "tzinfo", None):
         cells = np.array([cell.replace(tzinfo=None) for cell in cells])
     return pd.to_datetime(cells, utc=True).tz_localize(None).to_numpy()
 
 
-def is_no_amount(integers: NDArray[np.float64]) -> NDArray[np.bool_]:
+def is_no_amount(integers: Floats) -> Mask:
     """Error codes, and identifiers that a float would round."""
     code = integers - COM_ERROR
     is_error = (code >= _ERROR_CODES.start) & (code < _ERROR_CODES.stop)

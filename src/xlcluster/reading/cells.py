@@ -12,12 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Floats, Ints, Mask, Moments
 from xlcluster.reading.cell_types import NO_TIME, is_no_amount, sort_by_type
 
 RowIndices = NDArray[np.int64]
-Mask = NDArray[np.bool_]
-Floats = NDArray[np.float64]
-Moments = NDArray[np.datetime64]
 
 _SPACES = " \t\r\n\0\xa0\u200b\u3000\ufeff"
 _SAMPLE = 1024
@@ -33,8 +31,8 @@ class RawColumn:
 
     codes: NDArray[np.int32]  # each cell's index in `texts`, or -1
     texts: pa.Array = field(default_factory=lambda: _NO_TEXTS)
-    numbers: NDArray[np.float64] | None = None
-    moments: NDArray[np.datetime64] | None = None
+    numbers: Floats | None = None
+    moments: Moments | None = None
 
     @classmethod
     def of_texts(cls, texts: pa.Array) -> Self:
@@ -107,7 +105,7 @@ class RawColumn:
         return RawColumn(renumbered[codes], self.texts.take(kept), numbers, moments)
 
     @cached_property
-    def text_counts(self) -> NDArray[np.int64]:
+    def text_counts(self) -> Ints:
         """How many cells hold each text."""
         return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
 

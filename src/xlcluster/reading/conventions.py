@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.options import Options
-from xlcluster.reading.cells import Mask
 
 _MEANINGS = {
     ".": "the point as the decimal mark",

@@ -11,19 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Floats, Mask, Moments
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError
 from xlcluster.reading import serials
 from xlcluster.reading.cell_types import NO_TIME
-from xlcluster.reading.cells import (
-    Floats,
-    Mask,
-    Moments,
-    RawColumn,
-    as_text,
-    matches,
-    starting_with,
-)
+from xlcluster.reading.cells import RawColumn, as_text, matches, starting_with
 from xlcluster.reading.conventions import ParseCandidates
 from xlcluster.reading.headers import is_date_header, is_id_header
 from xlcluster.reading.layout import GAP, GAP_INITIALS, MISSING

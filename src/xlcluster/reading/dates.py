@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Floats, Moments
 from xlcluster.reading.cell_types import NO_TIME
-from xlcluster.reading.cells import Floats, Moments, matches, plain_forms
+from xlcluster.reading.cells import matches, plain_forms
 from xlcluster.reading.conventions import ParseCandidates, prevailing
 from xlcluster.reading.languages import month_number
 

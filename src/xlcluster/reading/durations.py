@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from xlcluster.reading.cells import Floats, matches
+from xlcluster.arrays import Floats
+from xlcluster.reading.cells import matches
 from xlcluster.reading.vocabulary import mentions
 
 FORMAT = "[h]:mm:ss"

@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from xlcluster.reading.cells import Mask, as_text, matches
+from xlcluster.arrays import Mask
+from xlcluster.reading.cells import as_text, matches
 from xlcluster.reading.draft import Draft
 from xlcluster.reading.layout import MISSING, Kind, RowSample, TableShape, kind_of_cell
 from xlcluster.reading.totals import TOTAL

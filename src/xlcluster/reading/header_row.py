@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Mask
 from xlcluster.assumptions import Assumption
-from xlcluster.reading.cells import Mask, as_text
+from xlcluster.reading.cells import as_text
 from xlcluster.reading.draft import Draft
 from xlcluster.reading.headers import is_id_header, is_own_output
 from xlcluster.reading.layout import TOP_ROWS, Kind, RowSample, TableShape

@@ -10,7 +10,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from xlcluster.reading.cells import Mask, RawColumn, RowIndices
+from xlcluster.arrays import Ints, Mask
+from xlcluster.reading.cells import RawColumn, RowIndices
 from xlcluster.reading.dates import is_date
 from xlcluster.reading.numbers import is_number
 
@@ -71,7 +72,7 @@ class RowSample:
         return cls(rows, cells, kinds)
 
     @property
-    def filled_counts(self) -> NDArray[np.int64]:
+    def filled_counts(self) -> Ints:
         return np.asarray((self.kinds != Kind.BLANK).sum(axis=1))
 
 

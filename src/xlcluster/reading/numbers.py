@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from xlcluster.arrays import Floats, Mask
 from xlcluster.reading.affixes import AS_TEXT, CURRENCY, NumberAffixes, affixes_of
-from xlcluster.reading.cells import Floats, Mask, RowIndices, matches, plain_forms, starting_with
+from xlcluster.reading.cells import RowIndices, matches, plain_forms, starting_with
 from xlcluster.reading.conventions import ParseCandidates, prevailing
 
 _GROUPERS = " '\N{RIGHT SINGLE QUOTATION MARK}"

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.reading import durations
-from xlcluster.reading.cells import Floats, RawColumn, matches
+from xlcluster.reading.cells import RawColumn, matches
 from xlcluster.reading.conventions import ParseCandidates
 from xlcluster.reading.dates import read_dates
 from xlcluster.reading.layout import MISSING
@@ -87,7 +88,7 @@ def _is_plainly_text(cells: RawColumn, header: str) -> bool:
     return _count_words(sample, is_word) > 0.8 * len(sample)
 
 
-def _spread_rows(cells: RawColumn, count: int) -> NDArray[np.int64]:
+def _spread_rows(cells: RawColumn, count: int) -> Ints:
     filled = np.flatnonzero(cells.filled)
     return filled[:: len(filled) // count + 1]
 
@@ -96,7 +97,7 @@ def _count(values: NDArray[Any] | None) -> int:
     return 0 if values is None else int(np.count_nonzero(~np.isnan(values)))
 
 
-def _count_words(cells: RawColumn, is_unread: NDArray[np.bool_]) -> int:
+def _count_words(cells: RawColumn, is_unread: Mask) -> int:
     """How many cells hold an unread text that is more than a mark for a gap."""
     unread = np.flatnonzero(is_unread)
     return int(cells.text_counts[unread[~matches(cells.texts.take(unread), MISSING)]].sum())

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Mask
 from xlcluster.assumptions import Assumption
-from xlcluster.reading.cells import Mask, RowIndices, as_text, matches
+from xlcluster.reading.cells import RowIndices, as_text, matches
 from xlcluster.reading.draft import Draft
 from xlcluster.reading.headers import is_id_header
 from xlcluster.reading.layout import MISSING, Kind, TableShape, kind_of_cell

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from xlcluster.arrays import Floats, Mask, Moments
 from xlcluster.reading.cell_types import NO_TIME
-from xlcluster.reading.cells import Floats, Mask, Moments
 from xlcluster.reading.dates import days_of
 from xlcluster.reading.durations import SECONDS_A_DAY
 

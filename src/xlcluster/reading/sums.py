@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlcluster.arrays import Floats
 from xlcluster.reading.arithmetic import Amounts
-from xlcluster.reading.cells import Floats
 from xlcluster.reading.draft import Context
 from xlcluster.reading.table import Table
 from xlcluster.reading.vocabulary import mentions

@@ -6,10 +6,9 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Self
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from xlcluster.arrays import Floats, Ints
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError
 from xlcluster.options import name_key
@@ -30,7 +29,7 @@ class Table:
     # missing or unreadable is NaN or NaT. Logical cells are the texts "TRUE" and "FALSE".
     frame: pd.DataFrame
     # Where each row and column lay in the grid, from 0, and the header's row if there was one.
-    grid_rows: NDArray[np.int64]
+    grid_rows: Ints
     grid_columns: tuple[int, ...]
     header_row: int | None
     # The cells of those columns that would lose something if written back from `frame`: leading
@@ -87,13 +86,13 @@ class Table:
         return self.verbatim.get(name, self.frame[name])
 
     @cached_property
-    def numbers(self) -> dict[str, NDArray[np.float64]]:
+    def numbers(self) -> dict[str, Floats]:
         """The columns of numbers, as plain arrays."""
         columns = self.frame.items()
         return {str(name): each.to_numpy() for name, each in columns if each.dtype.kind == "f"}
 
     @property
-    def quantities(self) -> dict[str, NDArray[np.float64]]:
+    def quantities(self) -> dict[str, Floats]:
         """Those that are neither headed nor spelled as identifiers."""
         numbers = self.numbers.items()
         return {

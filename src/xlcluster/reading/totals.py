@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from xlcluster.arrays import Mask
 from xlcluster.reading import arithmetic
 from xlcluster.reading.arithmetic import Amounts, RunningSums
-from xlcluster.reading.cells import Mask, matches
+from xlcluster.reading.cells import matches
 from xlcluster.reading.draft import Draft
 from xlcluster.reading.headers import is_id_header
 from xlcluster.reading.layout import RowSample, TableShape

@@ -6,10 +6,11 @@ from itertools import takewhile
 
 import numpy as np
 
+from xlcluster.arrays import Floats
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import Setting
 from xlcluster.options import name_key
-from xlcluster.reading.cells import Floats, as_text
+from xlcluster.reading.cells import as_text
 from xlcluster.reading.draft import Context
 from xlcluster.reading.table import Table
 from xlcluster.reading.vocabulary import mentions

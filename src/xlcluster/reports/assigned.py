@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from xlcluster.algorithms.geometry import Floats, Ints
+from xlcluster.arrays import Floats, Ints
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue
 from xlcluster.reports.setup import input_notes, notes_block

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Ints
 from xlcluster.algorithms.overlap import cross_table, jaccard
+from xlcluster.arrays import Ints
 from xlcluster.charts.data import Curve
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue

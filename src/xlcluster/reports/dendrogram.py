@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats, Ints, numbered_from_zero
+from xlcluster.algorithms.geometry import numbered_from_zero
 from xlcluster.algorithms.hierarchy import roots
+from xlcluster.arrays import Floats, Ints
 from xlcluster.charts.data import Dendrogram
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue

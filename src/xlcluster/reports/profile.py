@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats, Ints
+from xlcluster.arrays import Floats, Ints
 from xlcluster.reading.vocabulary import words
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue

@@ -6,7 +6,7 @@ from math import isfinite
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats
+from xlcluster.arrays import Floats
 from xlcluster.preparing.features import Feature
 from xlcluster.reports.catalogue import Catalogue
 from xlcluster.segmenting.methods.contract import ALL, Columns

@@ -3,8 +3,9 @@
 import numpy as np
 
 from xlcluster import second_process
-from xlcluster.algorithms.geometry import Floats, canonical_sample
+from xlcluster.algorithms.geometry import canonical_sample
 from xlcluster.algorithms.learned import principal_axes
+from xlcluster.arrays import Floats
 from xlcluster.charts.data import Axis, ScatterMap
 from xlcluster.preparing.features import Feature
 from xlcluster.reports import style

@@ -3,6 +3,7 @@
 import numpy as np
 
 from xlcluster import option_values
+from xlcluster.arrays import Mask
 from xlcluster.options import Option, Options
 from xlcluster.preparing.choices import (
     AUTOMATIC,
@@ -14,7 +15,6 @@ from xlcluster.preparing.choices import (
     setup_options,
 )
 from xlcluster.preparing.recipe import Decision
-from xlcluster.reading.cells import Mask
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue
 from xlcluster.segmenting.explaining.profile import FeatureProfile

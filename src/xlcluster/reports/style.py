@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats
+from xlcluster.arrays import Floats
 from xlcluster.charts.data import Group
 from xlcluster.segmenting.explaining.nouns import CUSTOMER, Noun, noun_in
 from xlcluster.segmenting.explaining.profile import FeatureProfile

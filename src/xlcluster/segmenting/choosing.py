@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from xlcluster.algorithms import limits
-from xlcluster.algorithms.geometry import Floats, Ints, clustering_of, count_distinct
+from xlcluster.algorithms.geometry import clustering_of, count_distinct
 from xlcluster.algorithms.silhouette import Silhouette, silhouette_sweep
+from xlcluster.arrays import Floats, Ints
 from xlcluster.errors import ClusterError
 from xlcluster.options import Options
 from xlcluster.progress import announce

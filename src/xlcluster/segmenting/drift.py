@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from xlcluster.algorithms.geometry import Floats, Ints, distances_from
+from xlcluster.algorithms.geometry import distances_from
+from xlcluster.arrays import Floats, Ints
 from xlcluster.segmenting.labelled import LabelledRows
 from xlcluster.segmenting.segments import lined_up, members_in
 from xlcluster.wording import format_number

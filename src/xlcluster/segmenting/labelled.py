@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats, Ints, distances_from
+from xlcluster.algorithms.geometry import distances_from
+from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.orders.customers import Customers
 from xlcluster.preparing.recipe import Prepared
-from xlcluster.reading.cells import Mask, as_text
+from xlcluster.reading.cells import as_text
 from xlcluster.reading.table import Table
 from xlcluster.segmenting.explaining.outcome import Outcome, outcome_of
 from xlcluster.segmenting.explaining.outliers import Outliers, find_outliers

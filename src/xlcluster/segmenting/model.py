@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from xlcluster.algorithms.geometry import Ints
+from xlcluster.arrays import Ints
 from xlcluster.errors import ClusterError
 from xlcluster.options import Options, name_key
 from xlcluster.preparing.plan import check_rows

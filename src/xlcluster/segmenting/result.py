@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from xlcluster.algorithms.geometry import Floats, inertia_of
+from xlcluster.algorithms.geometry import inertia_of
 from xlcluster.algorithms.hierarchy import Overview, overview
 from xlcluster.algorithms.silhouette import Silhouette, silhouette
+from xlcluster.arrays import Floats
 from xlcluster.assumptions import Assumption, in_proportion
 from xlcluster.errors import ClusterError, Wording, as_keyword
 from xlcluster.preparing.centring import offer_to_centre

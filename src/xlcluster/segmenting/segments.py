@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from xlcluster.algorithms.geometry import Floats, Ints
+from xlcluster.arrays import Floats, Ints
 from xlcluster.errors import ClusterError
 from xlcluster.options import name_key
 from xlcluster.reading.cell_types import EXACT_INTEGERS

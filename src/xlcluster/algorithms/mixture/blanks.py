@@ -7,16 +7,16 @@ correct them, at a cost that grows with the blanks alone.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from xlcluster.algorithms.compiled import Floats, Ints, kernel, step, summing_step
+from xlcluster.algorithms.compiled import kernel, step, summing_step
+from xlcluster.arrays import Floats, Ints, Mask
 
 
 class Blanks(NamedTuple):
     rows: Ints  # those with a blank
     starts: Ints  # where each one's blanks start in `columns`, and then where the last one's end
     columns: Ints
-    is_new: NDArray[np.bool_]  # for each row: its blanks are not those of the row before
+    is_new: Mask  # for each row: its blanks are not those of the row before
 
 
 def find_blanks(numbers: Floats) -> Blanks:

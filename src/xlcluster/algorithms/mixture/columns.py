@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints
 from xlcluster.algorithms.mixture.blas import one_blas_thread
-from xlcluster.algorithms.mixture.rows import Mask, MixedRows
+from xlcluster.algorithms.mixture.rows import MixedRows
 from xlcluster.algorithms.mixture.screening import differing, mostly_one_value, screen
 from xlcluster.algorithms.mixture.search import MixtureSearch
+from xlcluster.arrays import Floats, Ints, Mask
 
 TRIAL_KS = (4, 2, 6)
 # The share of a category's entropy that the segments explain: with it they copy it, and without it

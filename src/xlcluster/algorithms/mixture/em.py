@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints
 from xlcluster.algorithms.mixture.blanks import add_expected
 from xlcluster.algorithms.mixture.model import Assignment, Mixture, assign
 from xlcluster.algorithms.mixture.rows import MixedRows
+from xlcluster.arrays import Floats, Ints
 
 TAILS = 12.0  # degrees of freedom; with lighter tails, a halo of odd rows becomes a segment
 LEAST_BLUR = 0.02

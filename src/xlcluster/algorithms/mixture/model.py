@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints, spans
+from xlcluster.algorithms.compiled import spans
 from xlcluster.algorithms.mixture.blanks import marginalise
 from xlcluster.algorithms.mixture.blas import one_blas_thread
 from xlcluster.algorithms.mixture.rows import MixedRows
+from xlcluster.arrays import Floats, Ints
 
 ROWS_AT_ONCE = 8192  # so that the arrays stay in the processor's cache
 

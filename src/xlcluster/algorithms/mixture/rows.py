@@ -6,13 +6,11 @@ from functools import cached_property
 from math import prod
 
 import numpy as np
-from numpy.typing import NDArray
 
-from xlcluster.algorithms.compiled import Floats, Ints
 from xlcluster.algorithms.mixture.blanks import Blanks, find_blanks
 from xlcluster.algorithms.rows import generator, sort_rows, weighted_sample
+from xlcluster.arrays import Floats, Ints, Mask
 
-Mask = NDArray[np.bool_]
 UNKNOWN = -1  # the code of a blank category
 MOST_COPIES = 20  # of a row, on average
 ROOM = 100  # possible rows for each that occurs

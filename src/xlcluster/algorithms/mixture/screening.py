@@ -6,10 +6,10 @@ A column that is tied to no other, and has one hump, is noise to any clustering.
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints
 from xlcluster.algorithms.mixture.blas import one_blas_thread
 from xlcluster.algorithms.mixture.em import commonest_share
-from xlcluster.algorithms.mixture.rows import UNKNOWN, Mask, MixedRows
+from xlcluster.algorithms.mixture.rows import UNKNOWN, MixedRows
+from xlcluster.arrays import Floats, Ints, Mask
 
 TWIN_CORRELATION = 0.9
 TWIN_ENTROPY = 0.8  # the share of the simpler category's information that the other also holds

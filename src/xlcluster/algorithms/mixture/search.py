@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints
 from xlcluster.algorithms.kmeans import quick_kmeans
 from xlcluster.algorithms.mixture.blas import one_blas_thread
 from xlcluster.algorithms.mixture.em import Fitter, MixtureFit
 from xlcluster.algorithms.mixture.model import Mixture
 from xlcluster.algorithms.mixture.rows import MixedRows
+from xlcluster.arrays import Floats, Ints
 
 TRIAL_ROUNDS, HASTY_ROUNDS = 10, 4  # each start gets so many to show its promise
 DOUBT = 0.5  # how much the entropy of the memberships counts against a start

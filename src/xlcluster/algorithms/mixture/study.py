@@ -4,16 +4,16 @@ from functools import cached_property
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints
 from xlcluster.algorithms.mixture.blas import one_blas_thread
 from xlcluster.algorithms.mixture.columns import choose_columns, explained_entropy
 from xlcluster.algorithms.mixture.em import Fitter
 from xlcluster.algorithms.mixture.model import Mixture, memberships_of
-from xlcluster.algorithms.mixture.rows import Mask, MixedRows
+from xlcluster.algorithms.mixture.rows import MixedRows
 from xlcluster.algorithms.mixture.screening import FEW_ROWS, numbers_lead
 from xlcluster.algorithms.mixture.search import MixtureSearch
 from xlcluster.algorithms.mixture.valleys import Valleys, valleys
 from xlcluster.algorithms.silhouette import silhouette_sweep
+from xlcluster.arrays import Floats, Ints, Mask
 
 SEARCH_ROWS = 3000
 REFINING_ROWS, REFINING_ROUNDS = 20_000, 5

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import Floats, Ints
 from xlcluster.algorithms.mixture.blas import one_blas_thread
 from xlcluster.algorithms.mixture.em import MixtureFit
 from xlcluster.algorithms.mixture.rows import MixedRows
 from xlcluster.algorithms.rows import generator
 from xlcluster.algorithms.trust import jittered
+from xlcluster.arrays import Floats, Ints
 
 # On the line from one segment's median (0) to another's (1), rows count within REACH of these.
 PEAKS, VALLEYS, REACH = (0, 1), (0.35, 0.5, 0.65), 1 / 6

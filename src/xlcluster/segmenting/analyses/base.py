@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from xlcluster.algorithms.geometry import Floats
+from xlcluster.arrays import Floats, Mask
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.options import Options
 from xlcluster.orders.columns import looks_like_orders
@@ -12,7 +12,6 @@ from xlcluster.orders.customers import Customers
 from xlcluster.preparing.centring import centred
 from xlcluster.preparing.plan import prepare
 from xlcluster.preparing.recipe import Prepared
-from xlcluster.reading.cells import Mask
 from xlcluster.reading.table import Reading, Table
 from xlcluster.segmenting.explaining.naming import name_segments
 from xlcluster.segmenting.labelled import LabelledRows

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Ints
+from xlcluster.arrays import Ints
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import Setting
 from xlcluster.orders.lines import Lines

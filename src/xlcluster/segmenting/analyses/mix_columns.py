@@ -8,9 +8,8 @@ from typing import Literal
 import numpy as np
 
 from xlcluster.algorithms.baskets import Baskets, Patterns, find_patterns, group_items
-from xlcluster.algorithms.geometry import Floats, Ints
+from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.orders.purchases import MOST_SHOWN_ITEMS, Purchases
-from xlcluster.reading.cells import Mask
 from xlcluster.reading.headers import distinct_names
 from xlcluster.reading.table import Reading
 from xlcluster.wording import shortened

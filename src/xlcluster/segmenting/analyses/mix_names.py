@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats
+from xlcluster.arrays import Floats
 from xlcluster.orders.customers import Mix
 from xlcluster.orders.purchases import MONTHS
 from xlcluster.reading.headers import distinct_names

@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats, Ints
+from xlcluster.arrays import Floats, Ints
 from xlcluster.segmenting.explaining.profile import FeatureProfile, Profile
 
 FALSE_ALARMS = 0.05

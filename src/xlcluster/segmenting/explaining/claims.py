@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats
+from xlcluster.arrays import Floats
 from xlcluster.segmenting.explaining import english
 from xlcluster.segmenting.explaining.answers import answer_scale, is_negative
 from xlcluster.segmenting.explaining.phrases import Scale, Words, scale_of

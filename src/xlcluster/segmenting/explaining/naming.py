@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 import numpy as np
-from numpy.typing import NDArray
 
+from xlcluster.arrays import Mask
 from xlcluster.segmenting.explaining.claims import LEANING, NEARLY_ALL, Claim, Claims, wording_of
 from xlcluster.segmenting.explaining.joining import joined
 from xlcluster.segmenting.explaining.phrases import Words
@@ -81,7 +81,7 @@ def _choose(claims: Claims, segment: int) -> list[Claim]:
     return [first, others[int(np.argmax(worths))]]
 
 
-def _worth(claim: Claim, first: Claim, segment: int, rivals: NDArray[np.bool_]) -> float:
+def _worth(claim: Claim, first: Claim, segment: int, rivals: Mask) -> float:
     """What a second claim adds: news of its own, and a way to tell the segment from its rivals."""
     overlap = likeness(first.traits, claim.traits)
     repeats_a_level = overlap >= TWINS and claim.traits[0].is_level

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from xlcluster.algorithms.geometry import Floats
+from xlcluster.arrays import Floats
 from xlcluster.preparing.outcome import event_in
 from xlcluster.preparing.roles import YES
 from xlcluster.segmenting.explaining import english

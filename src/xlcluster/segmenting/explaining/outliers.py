@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats, Ints, clustering_of, nearest
+from xlcluster.algorithms.geometry import clustering_of, nearest
+from xlcluster.arrays import Floats, Ints
 
 SLIVER_ROWS, SLIVER_SHARE = 10, 0.02
 PRIOR_ROWS = 10  # a small segment's usual distance leans on everyone's by this many rows

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from xlcluster.algorithms.geometry import Floats, Ints
+from xlcluster.arrays import Floats, Ints
 from xlcluster.preparing.features import Feature, fit_levels
 from xlcluster.preparing.levels import levels_of
 from xlcluster.preparing.recipe import Decision

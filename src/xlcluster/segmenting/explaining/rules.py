@@ -5,11 +5,11 @@ from math import ceil, floor, inf, log10
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlcluster import second_process
-from xlcluster.algorithms.geometry import Floats, Ints, canonical_sample
+from xlcluster.algorithms.geometry import canonical_sample
 from xlcluster.algorithms.learned import decision_tree
+from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.preparing.features import Feature
 from xlcluster.segmenting.labelled import LabelledRows
 from xlcluster.wording import format_number
@@ -76,7 +76,7 @@ def _sample(rows: LabelledRows) -> Ints:
     return np.concatenate(parts)
 
 
-def _best_branch(columns: dict[int, Floats], inside: NDArray[np.bool_], weights: Floats) -> Bounds:
+def _best_branch(columns: dict[int, Floats], inside: Mask, weights: Floats) -> Bounds:
     ordered = {index: np.sort(column) for index, column in columns.items()}
     # The tree works in single precision, which ranks survive and large amounts do not.
     ranks = np.column_stack([np.searchsorted(ordered[c], columns[c]) for c in columns])

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from xlcluster.algorithms.geometry import Floats, Ints
+from xlcluster.arrays import Floats, Ints
 from xlcluster.preparing.distribution import Distribution
 from xlcluster.preparing.features import Feature
 

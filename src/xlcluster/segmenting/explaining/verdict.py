@@ -4,11 +4,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats
 from xlcluster.algorithms.limits import MAX_MIXTURE_COLUMNS
 from xlcluster.algorithms.mixture.screening import is_structureless
 from xlcluster.algorithms.mixture.study import SEARCH_ROWS
 from xlcluster.algorithms.trust import better_linkage, stability
+from xlcluster.arrays import Floats
 from xlcluster.preparing.recipe import Prepared
 from xlcluster.progress import announce
 from xlcluster.segmenting.methods.contract import NOISE, Fitted, Fitter

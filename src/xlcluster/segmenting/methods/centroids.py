@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats, Ints, clustering_of, distances_from, nearest
-from xlcluster.algorithms.mixture.rows import Mask
+from xlcluster.algorithms.geometry import clustering_of, distances_from, nearest
+from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.preparing.recipe import Prepared
 from xlcluster.segmenting.methods.contract import (
     NOISE,

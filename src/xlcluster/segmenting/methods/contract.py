@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from math import ceil
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
-from xlcluster.algorithms.geometry import Floats, Ints
 from xlcluster.algorithms.hierarchy import Tree
-from xlcluster.algorithms.mixture.rows import Mask
 from xlcluster.algorithms.trust import separate_islands
+from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.options import Options
 from xlcluster.preparing.recipe import Prepared
 

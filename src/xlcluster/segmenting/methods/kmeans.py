@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from xlcluster.algorithms.geometry import Ints
 from xlcluster.algorithms.kmeans import kmeans, kmeans_sweep
+from xlcluster.arrays import Ints
 from xlcluster.segmenting.methods.centroids import NearestCentroid
 from xlcluster.segmenting.methods.contract import Fitted, Fitter
 

@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import Floats, Ints
 from xlcluster.algorithms.mixture.model import Mixture, memberships_of, surprises_of
-from xlcluster.algorithms.mixture.rows import UNKNOWN, Mask, mixed_rows
+from xlcluster.algorithms.mixture.rows import UNKNOWN, mixed_rows
+from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.preparing.recipe import Prepared
 from xlcluster.segmenting.methods.centroids import NearestCentroid
 from xlcluster.segmenting.methods.contract import Fitted, Placement, SavedFit, ScorecardCells

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from xlcluster.algorithms.geometry import Ints
 from xlcluster.algorithms.hierarchy import Tree, build_tree
+from xlcluster.arrays import Ints
 from xlcluster.progress import announce
 from xlcluster.segmenting.methods.centroids import NearestCentroid
 from xlcluster.segmenting.methods.contract import Fitted, Fitter

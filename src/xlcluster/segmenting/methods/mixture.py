@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from xlcluster.algorithms import limits
-from xlcluster.algorithms.geometry import Floats, Ints, clustering_of
+from xlcluster.algorithms.geometry import clustering_of
 from xlcluster.algorithms.kmeans import kmeans
 from xlcluster.algorithms.mixture.model import memberships_of
 from xlcluster.algorithms.mixture.rows import MixedRows
 from xlcluster.algorithms.mixture.study import Study
+from xlcluster.arrays import Floats, Ints
 from xlcluster.errors import ClusterError, RangeError, Setting
 from xlcluster.options import Options
 from xlcluster.preparing.recipe import Prepared

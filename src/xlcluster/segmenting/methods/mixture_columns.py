@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from xlcluster.algorithms.mixture.columns import Columns, Role
-from xlcluster.algorithms.mixture.rows import UNKNOWN, Mask, MixedRows, mixed_rows
+from xlcluster.algorithms.mixture.rows import UNKNOWN, MixedRows, mixed_rows
+from xlcluster.arrays import Mask
 from xlcluster.options import Options
 from xlcluster.preparing.features import MOST_LEVELS
 from xlcluster.preparing.recipe import Decision, Prepared, Recipe

@@ -8,8 +8,9 @@ from zlib import crc32
 import numpy as np
 
 from xlcluster.algorithms import limits
-from xlcluster.algorithms.geometry import Floats, Ints, renumbered
+from xlcluster.algorithms.geometry import renumbered
 from xlcluster.algorithms.rows import generator, sort_rows
+from xlcluster.arrays import Floats, Ints
 from xlcluster.errors import ClusterError, RangeError, Setting
 from xlcluster.options import Options
 from xlcluster.preparing.plan import MOST_ROWS

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xlcluster.algorithms.geometry import Floats
+from xlcluster.arrays import Floats
 from xlcluster.errors import ClusterError
 from xlcluster.options import OPTIONS, Options
 from xlcluster.preparing.features import Feature

@@ -1,0 +1,9 @@
+"""Names for NumPy arrays, by what they hold."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Moments = NDArray[np.datetime64]
