@@ -8,11 +8,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import BinaryIO, Self
 
 from xlcluster.errors import ClusterError, Setting
+from xlcluster.wording import numbered_if_taken
 
 _PROGRAMS = {".pptx": "PowerPoint"}  # all else that we write is for Excel
 
@@ -24,8 +24,7 @@ class NameTaken(ClusterError):
 
 def free_name(path: Path) -> Path:
     """`path`, or the first of "name (2)", "name (3)"... that is not taken."""
-    numbered = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
-    return next(name for name in numbered if not name.exists()) if path.exists() else path
+    return path.with_stem(numbered_if_taken(path.stem, lambda stem: path.with_stem(stem).exists()))
 
 
 @dataclass(frozen=True)

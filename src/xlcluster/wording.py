@@ -1,7 +1,7 @@
 """Numbers and lists as they read in a sentence."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import floor, isfinite, log10
 
 _CURRENCY = re.compile(r"[$€£¥₹₨]|\bRs\b\.?")
@@ -29,6 +29,21 @@ def listed(items: Iterable[str], most: int = 6) -> str:
 
 def quoted_list(names: Iterable[str], most: int = 4) -> str:
     return listed((f"'{name}'" for name in names), most)
+
+
+def numbered_if_taken(name: str, is_taken: Callable[[str], bool]) -> str:
+    """The first of "Name", "Name (2)", "Name (3)"... that is free."""
+    candidate, number = name, 1
+    while is_taken(candidate):
+        number += 1
+        candidate = f"{name} ({number})"
+    return candidate
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """Numbered if it is among these in any letter case, as Excel compares headers and sheets."""
+    keys = {each.casefold() for each in taken}
+    return numbered_if_taken(name, lambda candidate: candidate.casefold() in keys)
 
 
 def decimals_for(value: float, digits: int = 3) -> int:

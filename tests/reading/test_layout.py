@@ -6,7 +6,7 @@ import pytest
 
 from xlcluster.errors import ClusterError
 from xlcluster.reading.grid import AS_GIVEN, SHEET, read_grid
-from xlcluster.reading.headers import is_id_header, is_own_output
+from xlcluster.reading.headers import distinct_names, is_id_header, is_own_output
 from xlcluster.reading.vocabulary import words
 
 HEADER = ["Buyer", "Country", "Orders", "Revenue"]
@@ -175,3 +175,8 @@ def test_header_words():
         map(is_own_output, ["Cluster", "segment (2)", "Second choice", "Silhouette (estimate)"])
     )
     assert not is_own_output("Distance to shop")
+
+
+def test_a_numbered_name_never_takes_a_real_one():
+    labels = ["Sales", "sales", "Sales (2)", "", "Column D"]
+    assert distinct_names(labels) == ["Sales", "sales (3)", "Sales (2)", "Column D (2)", "Column D"]

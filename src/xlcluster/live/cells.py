@@ -12,7 +12,7 @@ from xlwings import Range, Sheet
 from xlcluster.formulas.cells import error_number
 from xlcluster.live import native
 from xlcluster.reading.cells import as_text
-from xlcluster.reading.headers import column_letters, distinct_names
+from xlcluster.reading.headers import column_letters
 
 Grid = list[list[Any]]
 Texts = list[list[str]]  # what was entered in each cell: a formula, a constant, or ""
@@ -126,10 +126,6 @@ def is_empty(sheet: Sheet, box: Box) -> bool:
     # A formula may show nothing, and a spilled cell shows something though nothing was entered.
     entered = any(map(any, formulas(sheet, box)))
     return not entered and all(cell is None for row in values(sheet, box) for cell in row)
-
-
-def unused_name(name: str, taken: list[str]) -> str:
-    return distinct_names([*taken, name], range(len(taken) + 1))[-1]
 
 
 def _read(sheet: Sheet, box: Box, member: str) -> Iterator[Any]:

@@ -15,14 +15,14 @@ from xlwings import App, Sheet
 
 from xlcluster.live import native, scratch
 from xlcluster.live.authorship import fingerprint
-from xlcluster.live.cells import A1, Box, formulas, unused_name, used, values
+from xlcluster.live.cells import A1, Box, formulas, used, values
 from xlcluster.live.changes import Changes, PartWayError, all_or_nothing, retry_once, settings
 from xlcluster.live.extras import Extras
 from xlcluster.live.ledger import MEMBERS, Entry, Key, Ledger
 from xlcluster.live.renewal import FreshSheet, renew
 from xlcluster.progress import announce
 from xlcluster.templating.fill import Filled
-from xlcluster.wording import listed
+from xlcluster.wording import listed, unused_name
 
 ANCHOR = Box(1, 1, 1000, 100)  # what the ledger refers to: enough to outlast deleted rows
 LAST_STEP = "Finishing"  # the last chance for Esc

@@ -17,7 +17,6 @@ from xlcluster.live.cells import (
     Box,
     formulas,
     is_empty,
-    unused_name,
     used,
     values,
 )
@@ -29,6 +28,7 @@ from xlcluster.live.regions import has_numbers
 from xlcluster.live.source import Source
 from xlcluster.reading.cells import as_text
 from xlcluster.reading.table import Table
+from xlcluster.wording import unused_name
 
 WIDEST = 45  # characters
 # Segment is text, so that a name such as 1-2 does not become a date.

@@ -16,8 +16,9 @@ from xlwings import Book, Sheet
 
 from xlcluster.errors import ClusterError
 from xlcluster.live import native
-from xlcluster.live.cells import A1, Box, Texts, formulas, quoted, unquoted, unused_name, used
+from xlcluster.live.cells import A1, Box, Texts, formulas, quoted, unquoted, used
 from xlcluster.live.changes import Changes
+from xlcluster.wording import unused_name
 
 NAME = "xlcluster"
 HEADING = "xlcluster records here which cells are its own. Without this sheet, it starts afresh."

@@ -136,7 +136,7 @@ def summed_up(
     own = list(frame.columns)
     # A column headed "Segment" would pass for the result of an earlier run.
     wanted = [f"{name} in export" if is_own_output(name) else name for name in taken_from]
-    names = distinct_names([*own, *wanted], range(len(own) + len(wanted)))[len(own) :]
+    names = distinct_names([*own, *wanted])[len(own) :]
     renamed = dict(zip(taken_from, names, strict=True))
     columns, verbatim = {}, {}
     for original, rows in taken_from.items():

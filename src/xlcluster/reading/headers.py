@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from xlcluster.reading.vocabulary import mentions, words
+from xlcluster.wording import numbered_if_taken
 
 _OWN_OUTPUT = re.compile(
     r"(cluster|segment|distance|silhouette|second choice|how sure|unusual)( \((\d+|estimate)\))*",
@@ -56,16 +57,20 @@ def column_letters(index: int) -> str:
     return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
 
 
-def distinct_names(labels: Sequence[str], positions: Sequence[int]) -> list[str]:
-    """Name blank headers "Column C", and number repeated ones "Sales (2)"."""
+def distinct_names(labels: Sequence[str], positions: Sequence[int] | None = None) -> list[str]:
+    """Name blank headers "Column C", by their position, and number repeated ones "Sales (2)"."""
     tidied = [" ".join(label.split()) for label in labels]
-    written = {label.casefold() for label in tidied}
-    names: dict[str, str] = {}
-    for label, position in zip(tidied, positions, strict=True):
-        name = stem = label or f"Column {column_letters(position)}"
-        copy = 1
-        while name.casefold() in names or (name != label and name.casefold() in written):
-            copy += 1
-            name = f"{stem} ({copy})"
-        names[name.casefold()] = name
-    return list(names.values())
+    # A made-up name must not take one that a later column really has.
+    taken = {label.casefold() for label in tidied}
+    unclaimed = set(taken)
+    names = []
+    for label, position in zip(tidied, positions or range(len(labels)), strict=True):
+        if label and label.casefold() in unclaimed:
+            unclaimed.remove(label.casefold())
+            name = label
+        else:
+            stem = label or f"Column {column_letters(position)}"
+            name = numbered_if_taken(stem, lambda candidate: candidate.casefold() in taken)
+            taken.add(name.casefold())
+        names.append(name)
+    return names

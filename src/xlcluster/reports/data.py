@@ -1,7 +1,6 @@
 """Data: every input row with its segment."""
 
 from collections.abc import Collection
-from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from xlcluster.reports.catalogue import Catalogue
 from xlcluster.segmenting.result import Result
 from xlcluster.segmenting.segments import SPEND
 from xlcluster.templating.content import Block, Field, Value
+from xlcluster.wording import unused_name
 
 placeholder = Catalogue[Result]()
 
@@ -37,7 +37,8 @@ def data(result: Result) -> Value:
         extras["Unusual"] = (aligned(unusual, None), "")
     taken = {name.casefold() for name in table.names}
     own = [
-        Field(_free(name, taken), values, shown or None) for name, (values, shown) in extras.items()
+        Field(unused_name(name, taken), values, shown or None)
+        for name, (values, shown) in extras.items()
     ]
     return Block([*(_input(table, name, taken) for name in table.names), *_labels(result), *own])
 
@@ -61,7 +62,7 @@ def _labels(result: Result) -> list[Field]:
 
 def input_header(name: str, taken: Collection[str]) -> str:
     """Cluster and Segment always mean ours, so an input column of that name gains a number."""
-    return _free(name, {*taken, *LABEL_HEADERS}) if name.casefold() in LABEL_HEADERS else name
+    return unused_name(name, {*taken, *LABEL_HEADERS}) if name.casefold() in LABEL_HEADERS else name
 
 
 def _input(table: Table, name: str, taken: Collection[str]) -> Field:
@@ -74,10 +75,3 @@ def _input(table: Table, name: str, taken: Collection[str]) -> Field:
         np.where(column.notna(), column.to_numpy(object), np.array(None)),
         table.formats.get(name),
     )
-
-
-def _free(header: str, taken: Collection[str]) -> str:
-    numbered = (f"{header} ({number})" for number in count(2))
-    if header.casefold() not in taken:
-        return header
-    return next(name for name in numbered if name.casefold() not in taken)

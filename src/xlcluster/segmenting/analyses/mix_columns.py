@@ -91,7 +91,7 @@ def fitted_columns(purchases: Purchases, shaping: Baskets, patterns: Patterns) -
     column_of_group[order] = np.arange(len(order))
     columns = column_of_group[groups]
     labels = _labels(purchases.labels, counts, columns)
-    return MixColumns(distinct_names(labels, range(len(labels))), columns)
+    return MixColumns(distinct_names(labels), columns)
 
 
 def _labels(items: list[str], counts: Floats | Ints, columns: Ints) -> list[str]:

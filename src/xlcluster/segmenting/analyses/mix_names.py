@@ -53,7 +53,7 @@ def describe(rows: LabelledRows) -> list[Description]:
             more = mix.labels[int(np.argmax(shares[segment] - others))]
             name = f"{description.name}, more {'in ' * mix.is_calendar}{more}"
             descriptions[segment] = description._replace(name=name)
-    names = distinct_names([each.name for each in descriptions], range(len(descriptions)))
+    names = distinct_names([each.name for each in descriptions])
     return [each._replace(name=name) for each, name in zip(descriptions, names, strict=True)]
 
 

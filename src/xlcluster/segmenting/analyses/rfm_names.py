@@ -127,7 +127,7 @@ def _made_distinct(kinds: list[str], customers: pd.DataFrame, rows: LabelledRows
             else:
                 detail = _about(measure, medians[measure][segment], rows)
             names[segment] = f"{kind}, {detail}"
-    return distinct_names(names, range(len(names)))
+    return distinct_names(names)
 
 
 def _about(measure: str, value: float, rows: LabelledRows) -> str:
