@@ -70,6 +70,8 @@ def test_number_formats_and_errors(tmp_path):
         ({"This year": TABLE[:-1], "Last year": TABLE}, "This year"),
         ({"Hidden": TABLE + ROWS * 3, "Buyers": TABLE}, "Buyers"),
         ({"Model": TABLE + ROWS * 3, "Data": TABLE}, "Data"),
+        ({"Data": TABLE[:4], "Buyers": TABLE + ROWS * 9}, "Buyers"),
+        ({"Model": TABLE + ROWS * 9, "Data": [["x", "Cluster", "Segment"], [5, 1, "A"]]}, "Data"),
     ],
 )
 def test_the_sheet_with_the_data_is_chosen(tmp_path, sheets, chosen):

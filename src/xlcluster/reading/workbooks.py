@@ -1,4 +1,4 @@
-"""Reads the sheets of .xlsx, .xlsm, .xlsb, .xls and .ods files, and chooses among them."""
+"""Reads the sheets of .xlsx, .xlsm, .xlsb, .xls and .ods files."""
 
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,20 +18,17 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from xlcluster.assumptions import Assumption
-from xlcluster.errors import ClusterError, RangeError, Setting
+from xlcluster.errors import ClusterError, RangeError
 from xlcluster.options import Options
 from xlcluster.reading.cells import columns_of
 from xlcluster.reading.draft import Context, MergedCells, NoDataError
 from xlcluster.reading.extent import spans_more_than
 from xlcluster.reading.grid import SHEET
+from xlcluster.reading.sheet_choice import main_table
 from xlcluster.reading.sheet_details import read_details
 from xlcluster.reading.table import Reading, Table
-from xlcluster.reading.vocabulary import mentions
 
 MAX_CELLS = 50_000_000
-_WIDEST_LOOKUP = 3  # columns
-_SIDE_SHEET = 0.2  # of the fullest sheet's size
 # Only a sound .xlsx or .xlsm has the parts that we look into ourselves.
 _NO_SUCH_PART = (BadZipFile, KeyError, ParseError, zlib.error)
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
@@ -83,56 +80,15 @@ def read_workbook(
     with opened(path) as book:
         if options.sheet is not None:
             return _read_sheet(book, _named(book, options.sheet, path), path, options, saved)
-        names, count = worksheets(book, hidden=False), len(worksheets(book))
-        tables = {}
-        for name in sorted(names, key=lambda name: name.casefold() != "data"):
-            with suppress(NoDataError):
-                tables[name] = table = _read_sheet(book, name, path, options, saved)
-                if name.casefold() == "data" and (prefer is None or prefer(table)):
-                    break
-    if not tables:
+        table = main_table(
+            worksheets(book, hidden=False),
+            lambda name: _read_sheet(book, name, path, options, saved),
+            prefer,
+            len(worksheets(book)),
+        )
+    if table is None:
         raise NoDataError(f"{path.name} has no visible sheet with rows of data; choose another.")
-    name = _main_sheet(tables, prefer)
-    if count == 1:
-        return tables[name]
-    choice = Assumption(
-        f"Read the sheet '{name}', of {count} in the workbook",
-        alternative="read another",
-        setting=Setting("sheet"),
-        share=1 - _size(tables[name]) / (sum(map(_size, tables.values())) or 1),
-    )
-    return replace(tables[name], assumptions=(choice, *tables[name].assumptions))
-
-
-def _main_sheet(tables: dict[str, Table], prefer: Callable[[Table], bool] | None) -> str:
-    """The first sheet at least half as full as the fullest, among the preferred if any are."""
-    sizes = {name: _size(table) for name, table in tables.items()}
-    preferred = {
-        name: size
-        for name, size in sizes.items()
-        # A small list of targets or products beside the orders is not the data.
-        if (size >= _SIDE_SHEET * max(sizes.values()) or _lists_customers(name, tables[name]))
-        and prefer
-        and prefer(tables[name])
-    }
-    sizes = preferred or sizes
-    return next(name for name, size in sizes.items() if 2 * size >= max(sizes.values()))
-
-
-def _lists_customers(sheet: str, table: Table) -> bool:
-    return sheet.casefold() == "data" or any(
-        mentions(each, "holders") for each in (sheet, *table.names)
-    )
-
-
-def _size(table: Table) -> float:
-    """How many values a sheet has. A text counts for little, unless it is an answer that recurs."""
-    size, measures = 0.0, {name for name in table.quantities if not mentions(name, "postcodes")}
-    for _, column in table.frame.items():
-        is_prose = column.dtype == "str" and column.iloc[:100].nunique() > min(len(column), 100) / 4
-        size += column.count() / (20 if is_prose else 4 if column.dtype == "str" else 1)
-    is_lookup = not measures and len(table.names) <= _WIDEST_LOOKUP  # such as codes and their towns
-    return min(size, 1.0) if is_lookup else size
+    return table
 
 
 def _named(book: CalamineWorkbook, wanted: str, path: Path) -> str:
