@@ -1,11 +1,14 @@
 """A label that the user changed is never overwritten, and no label feeds the next run."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from tests.live.test_find_segments import labels
 from xlcluster.live.label_edits import is_edited, label_facts
+from xlcluster.live.ledger import Ledger
 from xlcluster.reading.grid import read_grid
 
 
@@ -77,3 +80,36 @@ def test_edits_are_told_from_sorting_adding_deleting_and_new_figures(seed):
     assert edited(frame)
     frame.loc[two, "Cluster"] = "1"  # a swap, which leaves the sizes as they were
     assert edited(frame)
+
+
+def as_format_1(desk):
+    """That format records only which texts a label column holds."""
+    ledger = Ledger(desk.book)
+    ledger.save(
+        {
+            key: replace(entry, facts={name: entry.facts[name] for name in ("header", "texts")})
+            for key, entry in ledger.entries.items()
+            if entry.is_labels
+        }
+    )
+
+
+@pytest.mark.parametrize("has_ids", [True, False])
+@pytest.mark.parametrize("column", ["F", "G", None])
+def test_two_labels_swapped_under_format_1_are_kept(desk, buyers, has_ids, column):
+    desk.open({"Buyers": buyers if has_ids else buyers.assign(**{"Buyer number": 1})})
+    desk.click("find", "Buyers!A1", k=3)
+    as_format_1(desk)
+    clusters = desk.frame("Buyers")["Cluster"]
+    rows = [clusters.index[clusters == number][0] + 2 for number in (1, 2)]
+    if has_ids:  # new figures are no edit of a label
+        desk[f"Buyers!B{rows[0]}"].value = desk[f"Buyers!B{rows[1]}:E{rows[1]}"].value
+    if not column:
+        assert desk.click("find", k=4) == ""
+        return
+    one, two = (desk[f"Buyers!{column}{row}"] for row in rows)
+    one.value, two.value = two.value, one.value
+    theirs = desk[f"Buyers!{column}1:{column}401"].value
+    assert desk.click("find", k=4).count(f"typed in column {column}") == 1
+    assert desk[f"Buyers!{column}1:{column}401"].value == theirs
+    assert len(desk.grid("Buyers")[0]) == 8

@@ -224,3 +224,10 @@ def test_the_released_workbook_refreshes_and_keeps_its_typed_name(desk, whole_re
     assert list(after["Segment"] == "Regulars") == list(before["Segment"] == "Regulars")
     assert desk.sheet("Members").Visible
     assert desk.click("assign", "Customers!A1") == ""
+
+
+def test_a_label_changed_in_the_released_workbook_is_kept(desk):
+    desk.open_file(needs.shared("released/0.1.0/ribbon.xlsx"))
+    desk["Customers!F2"].value = 2
+    assert "typed in column F" in desk.click("find", "Summary!A1")
+    assert desk["Customers!F2"].value == 2

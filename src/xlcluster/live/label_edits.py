@@ -28,11 +28,9 @@ def label_facts(header: str, texts: list[str], top: int, table: Table) -> dict[s
 
 
 def is_edited(facts: dict[str, Any], texts: list[str], top: int, table: Table) -> bool:
-    counts = Counter(text for text in texts if text)
-    if not set(counts) <= set(facts["texts"]):
-        return True
-    if "counts" not in facts or _order(texts) == facts["order"]:  # format 1 has only the texts
+    if _order(texts) == facts["order"]:
         return False
+    counts = Counter(text for text in texts if text)
     counts[facts["header"]] -= 1
     if not +counts <= Counter(dict(zip(facts["texts"], facts["counts"], strict=True))):
         return True
@@ -43,14 +41,19 @@ def is_edited(facts: dict[str, Any], texts: list[str], top: int, table: Table) -
     return bool(rows_now == rows and pairs_now != pairs)  # the same rows, with labels swapped
 
 
+def on_table_rows(texts: list[str], top: int, table: Table) -> "pd.Series":
+    """Of a column's texts from row `top` down, the one beside each row of the table."""
+    by_grid_row = pd.Series(texts, range(top - 1, top - 1 + len(texts)), dtype=object)
+    return by_grid_row.reindex(table.grid_rows, fill_value="")
+
+
 def _order(texts: list[str]) -> int:
     return checksum("\n".join(filter(None, texts)))
 
 
 def _by_row(texts: list[str], top: int, table: Table, key: str) -> list[int]:
     """Checksums, in any order of rows, of the labelled rows' keys, alone and with their labels."""
-    labels = pd.Series(texts, range(top - 1, top - 1 + len(texts)), dtype=object)
-    labels = labels.reindex(table.grid_rows, fill_value="")
+    labels = on_table_rows(texts, top, table)
     is_labelled = (labels != "").to_numpy()
     keys = hash_pandas_object(table.frame[key][is_labelled], index=False, categorize=False)
     pairs = keys.to_numpy() * hash_pandas_object(labels[is_labelled], index=False).to_numpy()

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from xlwings import Sheet
 
 from xlcluster.errors import ClusterError
-from xlcluster.live import native
+from xlcluster.live import format_1, native
 from xlcluster.live.cells import (
     LAST_COLUMN,
     LAST_ROW,
@@ -22,15 +21,18 @@ from xlcluster.live.cells import (
 )
 from xlcluster.live.changes import Changes
 from xlcluster.live.delivery import Delivery
-from xlcluster.live.label_edits import is_edited, label_facts
+from xlcluster.live.job import Job
+from xlcluster.live.label_edits import is_edited, label_facts, on_table_rows
 from xlcluster.live.ledger import Entry
 from xlcluster.live.regions import has_numbers
 from xlcluster.live.source import Source
 from xlcluster.reading.cells import as_text
 from xlcluster.reading.table import Table
+from xlcluster.segmenting.result import Result
 from xlcluster.wording import unused_name
 
 WIDEST = 45  # characters
+ROLES = ("Cluster", "Segment")
 # Segment is text, so that a name such as 1-2 does not become a date.
 NUMBER_FORMATS = {"Cluster": "0", "Segment": "@"}
 
@@ -57,10 +59,14 @@ def check_unchanged(source: Source, delivery: Delivery) -> None:
         raise ClusterError(f"{source.name} changed while it was being segmented", "try again")
 
 
-def write_labels(
-    source: Source, table: Table, labels: dict[str, NDArray[Any]], delivery: Delivery
-) -> None:
-    """`labels` has the Cluster and the Segment of each row of `table`."""
+def customers_role(result: Result) -> str:
+    """The sheet that has the labels instead, where the data is order lines."""
+    return "Assigned Data" if result.drift else "Data"
+
+
+def write_labels(job: Job, result: Result, delivery: Delivery) -> None:
+    source, table = job.source, result.rows.table
+    labels = {"Cluster": result.row_numbers, "Segment": result.row_names}
     sheet, rows, changes = source.sheet, table.grid_rows + 1, delivery.changes
     header_row = _header_row(source, table)
     span = Box(header_row or int(rows[0]), 1, int(rows[-1]), 1)
@@ -74,7 +80,7 @@ def write_labels(
     columns = {}  # each role's cells and header
     for role, entry in earlier.items():
         box = entry.box | span.columns(entry.box.left)
-        if not is_edited(entry.facts, [text for (text,) in formulas(sheet, box)], box.top, table):
+        if _is_untouched(job, role, entry, [text for (text,) in formulas(sheet, box)], box.top):
             columns[role] = box, entry.facts["header"]
     if missing := [role for role in labels if role not in columns]:
         taken = formulas(sheet, source.block.rows(span.top))[0]
@@ -98,13 +104,22 @@ def write_labels(
         delivery.record(role, Entry(source.name, span.columns(box.left), facts))
 
 
+def _is_untouched(job: Job, role: str, entry: Entry, texts: list[str], top: int) -> bool:
+    if not set(texts) <= {"", *entry.facts["texts"]}:
+        return False
+    if "counts" not in entry.facts:
+        return format_1.are_our_labels(job, role, on_table_rows(texts, top, job.table).tolist())
+    return not is_edited(entry.facts, texts, top, job.table)
+
+
 def _hand_over(entry: Entry, role: str, new: Box, delivery: Delivery) -> None:
     """The column is the user's now, but stays on record so that it is never clustered on."""
     names = (f"earlier {role} {number}" for number in count(1))
     name = next(name for name in names if (delivery.dataset, name) not in delivery.ledger.entries)
     delivery.record(name, entry)
+    have = "have" if "counts" in entry.facts else "may have"  # format 1 leaves it open
     delivery.notes.append(
-        f"You have typed in column {entry.box.letter}, so it was left as it was; "
+        f"You {have} typed in column {entry.box.letter}, so it was left as it was; "
         f"the new {role} is in column {new.letter}."
     )
 

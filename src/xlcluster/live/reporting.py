@@ -3,27 +3,26 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from xlcluster.errors import ClusterError
-from xlcluster.live import native, scratch
-from xlcluster.live.cells import used, values
+from xlcluster.live import scratch
 from xlcluster.live.job import Job
-from xlcluster.live.labels import check_unchanged, check_writable, write_labels
+from xlcluster.live.labels import check_unchanged, check_writable, customers_role, write_labels
 from xlcluster.live.ledger import LAST_RUN, MEMBERS, Entry
+from xlcluster.live.saved_model import saved_model
 from xlcluster.orders.columns import looks_like_orders
-from xlcluster.reading.files import read_sheets
 from xlcluster.reports.render import render
 from xlcluster.segmenting import fitting
 from xlcluster.segmenting.analyses import MIX, REPORT
-from xlcluster.segmenting.model import Model
 from xlcluster.segmenting.result import Result
-from xlcluster.segmenting.saved.load import read_model
 
 TEXT_FILES = (".csv", ".txt", ".tsv")
 
 
 def find_segments(job: Job) -> str:
     _check_ready(job)
-    return _deliver(job, job.segment())
+    return _deliver(job, job.segment(), "find")
 
 
 def mix(job: Job, by: str | None) -> str:
@@ -38,9 +37,9 @@ def mix_by_product(job: Job) -> str:
 
 
 def refit(job: Job) -> str:
-    job.follow(model := _saved_model(job, job.request.file, with_members=False))
+    job.follow(model := saved_model(job, job.request.file, with_members=False))
     _check_ready(job)
-    return _deliver(job, fitting.refit(job.table, model, job.options))
+    return _deliver(job, fitting.refit(job.table, model, job.options), "refit")
 
 
 def assign(job: Job) -> str:
@@ -51,11 +50,11 @@ def assign(job: Job) -> str:
         without: tuple[str, ...] = ()
     else:
         without = ("Model",) if job.analysis.takes_order_lines else ("Model", "Data")
-    return _deliver(job, result, without, customers_role="Assigned Data")
+    return _deliver(job, result, "assign", without)
 
 
 def assigned(job: Job, file: Path | None) -> Result:
-    job.follow(model := _saved_model(job, file, with_members=True))
+    job.follow(model := saved_model(job, file, with_members=True))
     return model.apply(job.table, job.options)
 
 
@@ -95,6 +94,13 @@ def company_template(job: Job) -> str:
     return ""
 
 
+def cluster_sizes(result: Result) -> dict[str, int]:
+    """By cluster number. Unlike the segments' sizes, these outlast a merge by name."""
+    sizes = np.bincount(result.rows.placement.labels, minlength=len(result.model.clusters))
+    numbers = (str(cluster.number) for cluster in result.model.clusters)
+    return dict(zip(numbers, sizes.tolist(), strict=True))
+
+
 def _check_ready(job: Job) -> None:
     """Refuse before the work, not after it."""
     job.check_takes_sheets()
@@ -102,57 +108,24 @@ def _check_ready(job: Job) -> None:
         check_writable(job.source)
 
 
-def _deliver(
-    job: Job, result: Result, without: tuple[str, ...] = (), customers_role: str = "Data"
-) -> str:
+def _deliver(job: Job, result: Result, button: str, without: tuple[str, ...] = ()) -> str:
     """Labels go beside the data. Customers made from order lines have a sheet of their own."""
     has_labels = not job.analysis.takes_order_lines
     filled = render(result, without=without, members_only=has_labels)
     with job.writing() as delivery:
-        delivery.bring(filled, {"Data": MEMBERS if has_labels else customers_role})
-        facts = {"assigned": result.drift is not None, "boxes": job.request.boxes}
+        delivery.bring(filled, {"Data": MEMBERS if has_labels else customers_role(result)})
+        facts = {
+            "button": button,
+            "boxes": job.request.boxes,
+            "names": dict(zip(result.names, result.numbers, strict=True)),
+            "sizes": cluster_sizes(result),
+        }
         delivery.record(LAST_RUN, Entry(job.source.name, job.source.box, facts))
         if has_labels:
             check_unchanged(job.source, delivery)
-            labels = {"Cluster": result.row_numbers, "Segment": result.row_names}
-            write_labels(job.source, result.rows.table, labels, delivery)
+            write_labels(job, result, delivery)
     if job.request.book_name.lower().endswith(TEXT_FILES):
         delivery.notes.append(
             "Save this as an Excel workbook, as a text file keeps only one sheet."
         )
     return " ".join(delivery.notes)
-
-
-def _saved_model(job: Job, file: Path | None, with_members: bool) -> Model:
-    """From the file that was picked; or this data's own; or the latest that fits its columns."""
-    if file:
-        if model := read_model(read_sheets(file)):
-            return model
-        raise ClusterError(f"{file.name} has no saved segments", "pick one with a Model sheet")
-    datasets = [dataset for dataset, role in job.ledger.entries if role == "Model"]
-    datasets.sort(key=lambda dataset: (dataset == job.dataset, dataset), reverse=True)
-    models = [model for dataset in datasets if (model := job.model(dataset, with_members))]
-    if len(models) > 1:
-        return next((model for model in models if _fits(model, job)), models[0])
-    if model := models[0] if models else _model_of_report(job):
-        return model
-    raise ClusterError(
-        "This workbook has no saved segments",
-        "click Find Segments first",
-        "use the arrow under this button to pick a saved report",
-    )
-
-
-def _model_of_report(job: Job) -> Model | None:
-    """The workbook may be a report from the command line."""
-    names = [name for name in native.sheet_names(job.book) if name in ("Model", "Summary", "Data")]
-    sheets = {name: job.ledger.sheets[name] for name in names}
-    return read_model({name: values(sheet, used(sheet)) for name, sheet in sheets.items()})
-
-
-def _fits(model: Model, job: Job) -> bool:
-    if model.analysis.takes_order_lines:
-        needed = [name for name in (model.options.customer, model.options.date) if name]
-    else:
-        needed = [decision.name for decision in model.recipe.decisions]
-    return set(map(str.casefold, needed)) <= set(map(str.casefold, job.table.names))
