@@ -21,7 +21,7 @@ from xlcluster.segmenting.fitting import fit, refit
 from xlcluster.segmenting.methods import METHODS
 from xlcluster.segmenting.model import Model
 from xlcluster.segmenting.result import File, Result
-from xlcluster.segmenting.saved.load import read_model
+from xlcluster.segmenting.saved.load import DATA_SHEET, load_model
 
 Function = TypeVar("Function", bound=Callable[..., Result])
 
@@ -122,7 +122,8 @@ def assign(frame: pd.DataFrame | File, model: File | Result, **options: Any) -> 
 
     The new file is read as the model's own was, unless an option says otherwise.
     """
-    chosen, saved = Options.from_keywords(options, "assign"), _saved_model(model)
+    chosen = Options.from_keywords(options, "assign")
+    saved = _saved_model(model, with_members=True)
     result = saved.apply(_read(frame, chosen, saved.analysis, saved), chosen)
     return _from_sources(result, frame, model)
 
@@ -140,7 +141,7 @@ def _find(
     if model is None:
         result = fit(_read(source, options, analysis, None), options, analysis)
         return _from_sources(result, source, setup)
-    saved = _saved_model(model)
+    saved = _saved_model(model, with_members=False)
     if analysis not in (REPORT, saved.analysis):
         raise ClusterError(
             f"That model was made from {saved.analysis.title}; give one made from {analysis.title}."
@@ -170,17 +171,13 @@ def _from_sources(result: Result, source: object, *others: object) -> Result:
 
 
 def _setup_choices(path: Path) -> Options:
-    for grid in read_sheets(path, skip=("Data",)).values():
+    for grid in read_sheets(path, skip=[DATA_SHEET]).values():
         if (choices := read_choices(grid)) is not None:
             return choices
     raise ClusterError(f"{path.name} has no Setup sheet; give a report that xlcluster made.")
 
 
-def _saved_model(source: File | Result) -> Model:
+def _saved_model(source: File | Result, with_members: bool) -> Model:
     if isinstance(source, Result):
         return source.model_with_members
-    if model := read_model(read_sheets(Path(source))):
-        return model
-    raise ClusterError(
-        f"{Path(source).name} has no Model sheet; give a report that xlcluster made."
-    )
+    return load_model(Path(source), with_members)

@@ -10,6 +10,7 @@ import xlcluster
 from tests.support import office, sheets
 from tests.support.surveys import survey
 from xlcluster.reports import demo
+from xlcluster.segmenting.members import match_members, members_of
 
 
 def mixed():
@@ -185,3 +186,58 @@ def test_the_recalculated_scorecard_agrees_for_every_row(tmp_path, frame, option
         assert [sheet.cell(answer + 2, 2).value for sheet in copies] == [
             f"{p:.0%}" for p in certainty
         ]
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "matches"),
+    [
+        ([1.0, 2.0, None], [2.0, 3.0, 1.0], [(1, 0), (0, 2)]),
+        (["0042", " a7 ", "B"], [42.0, "A7"], [(0, 0), (1, 1)]),
+        (["a", "A", "b"], ["A", "B"], [(1, 0)]),
+        (["x", "x", "y"], ["y", "x"], [(2, 0)]),
+        ([None], [None], []),
+    ],
+)
+def test_ids_match_as_a_person_would_match_them(before, now, matches):
+    """Each member's number is their position in their list."""
+    lists = (members_of(pd.Series(ids), np.arange(len(ids), dtype=float)) for ids in (before, now))
+    in_both = match_members(*lists)[["before", "now"]].dropna()
+    assert list(in_both.itertuples(index=False)) == matches
+
+
+def test_a_label_changed_by_hand_counts_as_last_months(saved, tmp_path):
+    result, path = saved
+    book = openpyxl.load_workbook(path)
+    header = sheets.find(book["Data"], "Cluster")
+    book["Data"].cell(2, header.column).value = other = result.labels[0] % result.k + 1
+    book.save(tmp_path / "edited.xlsx")
+    moves = xlcluster.assign(mixed(), tmp_path / "edited.xlsx").moves.query("before != now")
+    assert moves.to_dict("index") == {1001: {"before": other, "now": result.labels[0]}}
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "options"),
+    [("Churn", ["No", "Yes"], {}), ("Rating", [2.5, 4.1, 7.3], {"outcome": "rating"})],
+)
+def test_new_rows_are_judged_on_the_outcome_if_they_have_it(tmp_path, column, values, options):
+    frame = demo.buyers().assign(**{column: np.random.default_rng(0).choice(values, 400)})
+    result = xlcluster.segment(frame, **options)
+    path = result.to_excel(tmp_path / "report.xlsx")
+    pd.testing.assert_frame_equal(xlcluster.assign(frame, path).outcome, result.outcome)
+    for unknown in (frame.drop(columns=column), frame.assign(**{column: None})):
+        assert xlcluster.assign(unknown, path).outcome is None
+    assert xlcluster.segment(frame.drop(columns=column), model=path).names == result.names
+
+
+@pytest.mark.parametrize("method", ["auto", "mixture"])
+def test_a_refit_moves_nobody_though_the_mixture_dropped_columns_with_blanks(method):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(400, 7)), columns=list("abcdefg"))
+    frame.loc[:199, list("abc")] += 4
+    frame.loc[::8, list("defg")] = np.nan  # too few values, until these columns are dropped
+    result = xlcluster.segment(frame, method=method)
+    refitted = xlcluster.segment(frame, model=result)
+    assert result.to_dict()["columns"] == list("abc") and result.labels.notna().all()
+    assert "only describes" in result.setup["Why"]["d"]
+    assert refitted.labels.equals(result.labels)
+    assert refitted.model.recipe.features == result.model.recipe.features

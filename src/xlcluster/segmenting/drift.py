@@ -10,7 +10,7 @@ import pandas as pd
 from xlcluster.algorithms.geometry import distances_from
 from xlcluster.arrays import Floats, Ints
 from xlcluster.segmenting.labelled import LabelledRows
-from xlcluster.segmenting.segments import lined_up, members_in
+from xlcluster.segmenting.members import match_members, members_in
 from xlcluster.wording import format_number
 
 # A change counts when it is both large enough to matter and too large to be chance.
@@ -94,13 +94,9 @@ class Drift:
             return None
         has_spend = self.rows.customers is not None
         now = members_in(self.rows.table, identifier, self.row_numbers, has_spend)
-        before, now = lined_up(before, now)
-        ids = now["id"].where(now["id"].notna(), before["id"])
-        members = pd.DataFrame({"id": ids, "before": before["number"], "now": now["number"]})
-        members = members.assign(spend_before=before["spend"], spend_now=now["spend"])
-        return members.dropna(subset=["before", "now"], how="all")
+        return match_members(before, now)
 
-    @property
+    @cached_property
     def changes(self) -> dict[str, pd.DataFrame]:
         """The members who moved, are new, and were lost."""
         if (members := self.members) is None:

@@ -9,7 +9,7 @@ from xlcluster.errors import RangeError
 from xlcluster.options import Options
 from xlcluster.preparing.identifier import identifier_of
 from xlcluster.preparing.levels import levels_of
-from xlcluster.preparing.recipe import Prepared
+from xlcluster.preparing.recipe import Prepared, usable_rows
 from xlcluster.progress import announce
 from xlcluster.reading.table import Table
 from xlcluster.segmenting.analyses import REPORT
@@ -19,7 +19,7 @@ from xlcluster.segmenting.drift import Baseline
 from xlcluster.segmenting.labelled import LabelledRows
 from xlcluster.segmenting.methods import find_method, start_fitter
 from xlcluster.segmenting.methods.centroids import NearestCentroid
-from xlcluster.segmenting.methods.contract import Fitted, Method
+from xlcluster.segmenting.methods.contract import Fitted, Fitter, Method
 from xlcluster.segmenting.model import Model
 from xlcluster.segmenting.result import Result
 from xlcluster.segmenting.saved.continuity import inherit
@@ -36,21 +36,19 @@ def fit(
     *,
     previous: Model | None = None,
     keep_numbers: bool = False,
+    any_k: bool = False,
 ) -> Result:
     """Find the segments.
 
     Those that persist from `previous` keep the names that the user typed, and with `keep_numbers`
-    also their numbers and automatic names.
+    also their numbers and automatic names. `any_k` spares the search for k, where only the choice
+    of method and columns is wanted.
     """
     method = find_method(analysis.default_method if options.method is None else options.method)
     subjects = analysis.subjects(table, options, None)
-    everyone = _prepare(subjects, analysis)
-    shaping = _rows_to_fit(subjects, everyone)
-    fitter = start_fitter(method, shaping, options)
-    if fitter.prepared is not shaping:  # the method chose other columns
-        chosen = fitter.prepared
-        has_all = shaping is everyone and everyone.used.all()
-        everyone = chosen if has_all else chosen.recipe.apply(subjects.measures)
+    everyone, fitter = _start(method, subjects, analysis, options)
+    if any_k:
+        options = replace(options, k=options.k or 2)
     saved_k = previous.fitted.k if previous and keep_numbers else None
     k_range = options.k_range or analysis.business_range
     worth = None if subjects.worth is None else subjects.worth[fitter.prepared.used]
@@ -94,6 +92,33 @@ def describe_labels(table: Table, label_column: str, options: Options = Options(
         clusters = [Segment(number, label, True) for number, label in enumerate(ordered, 1)]
     model = _model(REPORT, subjects, find_method("kmeans"), rows, clusters)
     return Result(model, rows.regrouped(model.segment_of_cluster))
+
+
+def _start(
+    method: Method, subjects: Subjects, analysis: Analysis, options: Options
+) -> tuple[Prepared, Fitter]:
+    """All the rows, prepared for the method; and the method at work on those that shape the fit."""
+    everyone = _prepare(subjects, analysis)
+    shaping = _rows_to_fit(subjects, everyone)
+    fitter = start_fitter(method, shaping, options)
+    if fitter.prepared is shaping:
+        return everyone, fitter
+    chosen = fitter.prepared.recipe  # the method chose its own columns
+    if np.array_equal(usable_rows(subjects.measures, chosen.clustered), everyone.used):
+        return fitter.prepared if shaping is everyone else chosen.apply(subjects.measures), fitter
+
+    # Other rows have enough values in those columns. Start again on them, as a refit would.
+    columns = tuple(decision.name for decision in chosen.clustered)
+    narrowed = replace(subjects, options=replace(subjects.options, columns=columns))
+    again = _rows_to_fit(subjects, _prepare(narrowed, analysis))
+    restarted = start_fitter(fitter.method, again, replace(options, columns=columns))
+    restarted.explanation = fitter.explanation
+    versions = everyone.recipe.decisions, chosen.decisions, restarted.prepared.recipe.decisions
+    decisions = tuple(
+        last if last.use == default.use else replace(last, reason=by_method.reason)
+        for default, by_method, last in zip(*versions, strict=True)
+    )
+    return replace(chosen, decisions=decisions).apply(subjects.measures), restarted
 
 
 def _prepare(subjects: Subjects, analysis: Analysis) -> Prepared:

@@ -10,7 +10,8 @@ import pandas as pd
 from xlcluster.arrays import Ints
 from xlcluster.errors import ClusterError
 from xlcluster.options import Options, name_key
-from xlcluster.preparing.plan import check_rows
+from xlcluster.preparing.outcome import evident_outcome
+from xlcluster.preparing.plan import check_rows, prepare
 from xlcluster.preparing.recipe import Recipe
 from xlcluster.preparing.value import with_named_value
 from xlcluster.progress import announce
@@ -18,9 +19,10 @@ from xlcluster.reading.table import Reading, Table
 from xlcluster.segmenting.analyses.base import Analysis
 from xlcluster.segmenting.drift import Baseline, Drift
 from xlcluster.segmenting.labelled import LabelledRows
+from xlcluster.segmenting.members import ReadMembers, no_members
 from xlcluster.segmenting.methods.contract import Fitted, Method
 from xlcluster.segmenting.result import Result
-from xlcluster.segmenting.segments import Segment, merge_namesakes
+from xlcluster.segmenting.segments import Segment, merge_by_name
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,11 @@ class Model:
     clusters: tuple[Segment, ...]  # the number and name of each of the fit's clusters
     baseline: Baseline
     identifier: str | None = None
-    members: pd.DataFrame | None = None  # each saved row's id and cluster number
+    read_members: ReadMembers = no_members  # each saved row's ID and cluster number
 
     @cached_property
     def _merged(self) -> tuple[tuple[Segment, ...], Ints]:
-        return merge_namesakes(self.clusters)
+        return merge_by_name(self.clusters)
 
     @property
     def segments(self) -> tuple[Segment, ...]:
@@ -58,10 +60,11 @@ class Model:
         announce("Assigning rows to the saved segments")
         subjects = self.analysis.subjects(table, options.over(self.options), self.reading)
         check_rows(subjects.table)
-        self.analysis.check_new_rows(subjects, self.reading, self.members)
+        self.analysis.check_new_rows(subjects, self.reading, self.read_members)
         recipe = self.recipe.for_new_rows(subjects.measures)
-        valued = with_named_value(recipe, subjects.measures, self.options.value)
-        prepared = valued.apply(subjects.measures)
+        described = with_named_value(recipe, subjects.measures, self.options.value)
+        described = _with_outcome(described, subjects.measures, self.options)
+        prepared = described.apply(subjects.measures)
         self._check_columns(subjects.measures)
         if not prepared.used.any():
             raise ClusterError(
@@ -73,8 +76,11 @@ class Model:
         rows = LabelledRows.of(
             subjects.table, subjects.customers, identifier, prepared, self.fitted
         )
-        result = Result(replace(self, recipe=recipe), rows.regrouped(self.segment_of_cluster))
-        result.drift = Drift(self.baseline, self._members_now, result.rows, result.row_numbers)
+        model = replace(self, recipe=recipe, read_members=no_members)
+        result = Result(model, rows.regrouped(self.segment_of_cluster))
+        result.drift = Drift(
+            self.baseline, self.members_by_segment(), result.rows, result.row_numbers
+        )
         return result
 
     def refit_options(self, options: Options, table: Table) -> Options:
@@ -82,6 +88,8 @@ class Model:
         saved = self.options
         if not self.analysis.takes_order_lines:
             saved = saved.only_for(table.names)
+            if not _has_column(table, saved.outcome):  # it may not be known yet for new rows
+                saved = replace(saved, outcome=None)
         if options.columns or options.raw:
             saved = replace(saved, use={}, log={}, scale={}, weights={})
         else:
@@ -96,14 +104,14 @@ class Model:
         columns = tuple(name for name in names if name_key(name) != name_key(options.outcome or ""))
         return options.over(replace(saved, columns=columns, method=self.method.name))
 
-    @property
-    def _members_now(self) -> pd.DataFrame | None:
+    def members_by_segment(self) -> pd.DataFrame | None:
         """The saved members, under their segment's number if their cluster has been merged."""
-        if self.members is None or len(self.segments) == len(self.clusters):
-            return self.members
+        members = self.read_members()
+        if members is None or len(self.segments) == len(self.clusters):
+            return members
         pairs = zip(self.clusters, self.segment_of_cluster, strict=True)
         numbers = {cluster.number: self.segments[index].number for cluster, index in pairs}
-        return self.members.assign(number=self.members["number"].map(numbers))
+        return members.assign(number=members["number"].map(numbers))
 
     def _check_columns(self, table: Table) -> None:
         for decision in self.recipe.decisions:
@@ -111,3 +119,26 @@ class Model:
                 raise ClusterError(
                     f"Column '{decision.name}' is empty, and the segments need it; fill it in."
                 )
+
+
+def _has_column(table: Table, name: str | None) -> bool:
+    return name is not None and name_key(name) in map(name_key, table.names)
+
+
+def _with_outcome(recipe: Recipe, table: Table, options: Options) -> Recipe:
+    """A saved recipe has no outcome, but new rows are judged on it too if they have its column."""
+    wanted = options.outcome or evident_outcome(table)
+    if wanted is None or not _has_column(table, wanted):
+        return recipe
+    name = table.find(wanted)
+    decisions = {name_key(each.name): each for each in recipe.decisions}
+    known = decisions.get(name_key(name))
+    if (known and known.use == "use") or options.for_column("use", name) == "ignore":
+        return recipe
+    try:
+        alone = replace(table, frame=table.frame[[name]])
+        (own,) = prepare(alone, Options(columns=(name,))).recipe.decisions
+    except ClusterError:  # it is still empty, or the same in every row
+        return recipe
+    decisions[name_key(name)] = replace(known or own, use="describe only", outcome=True)
+    return replace(recipe, decisions=tuple(decisions.values()), outcome=name)

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,7 +24,7 @@ from xlcluster.segmenting.drift import Drift
 from xlcluster.segmenting.explaining.rules import find_rules
 from xlcluster.segmenting.explaining.verdict import Verdict, judge
 from xlcluster.segmenting.labelled import LabelledRows
-from xlcluster.segmenting.segments import members_in
+from xlcluster.segmenting.members import members_in
 
 if TYPE_CHECKING:
     from xlcluster.segmenting.model import Model
@@ -234,12 +234,12 @@ class Result:
     @property
     def model_with_members(self) -> "Model":
         """As a report saves it: with each ID's segment, to see who moves later."""
-        if (identifier := self.rows.identifier) is None:
-            return replace(self.model, members=None)
-        members = members_in(
-            self.rows.table, identifier, self.row_numbers, self.rows.customers is not None
-        )
-        return replace(self.model, members=members)
+        rows = self.rows
+        if rows.identifier is None:
+            return self.model
+        has_spend = rows.customers is not None
+        members = partial(members_in, rows.table, rows.identifier, self.row_numbers, has_spend)
+        return replace(self.model, read_members=members)
 
     @property
     def offer_to_centre(self) -> list[Assumption]:

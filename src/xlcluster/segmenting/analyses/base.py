@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import pandas as pd
-
 from xlcluster.arrays import Floats, Mask
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.options import Options
@@ -15,6 +13,7 @@ from xlcluster.preparing.recipe import Prepared
 from xlcluster.reading.table import Reading, Table
 from xlcluster.segmenting.explaining.naming import name_segments
 from xlcluster.segmenting.labelled import LabelledRows
+from xlcluster.segmenting.members import ReadMembers
 
 
 @dataclass(frozen=True)
@@ -52,9 +51,7 @@ class Analysis:
         prepared = prepare(subjects.measures, subjects.options)
         return centred(prepared) if subjects.options.centre_ratings else prepared
 
-    def check_new_rows(
-        self, subjects: Subjects, saved: Reading, members: pd.DataFrame | None
-    ) -> None:
+    def check_new_rows(self, subjects: Subjects, saved: Reading, members: ReadMembers) -> None:
         """Refuse rows that a saved model, with these members, would misjudge."""
 
     def as_saved(self, table: Table, subjects: Subjects, options: Options, saved: Reading) -> Table:

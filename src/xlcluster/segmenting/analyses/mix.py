@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from xlcluster.algorithms.baskets import Baskets, Patterns, count_kinds
 from xlcluster.algorithms.geometry import count_distinct
@@ -25,6 +24,7 @@ from xlcluster.segmenting.analyses.mix_columns import ShareOf
 from xlcluster.segmenting.analyses.mix_names import describe, mix_of
 from xlcluster.segmenting.analyses.mix_shares import FEWEST_PURCHASES, subjects_of
 from xlcluster.segmenting.labelled import LabelledRows
+from xlcluster.segmenting.members import ReadMembers
 from xlcluster.segmenting.segments import SPEND
 
 FEWEST_CUSTOMERS = 6
@@ -56,9 +56,7 @@ class MixAnalysis(Analysis):
         )
         return subjects_of(lines, purchases, columns, said)
 
-    def check_new_rows(
-        self, subjects: Subjects, saved: Reading, members: pd.DataFrame | None
-    ) -> None:
+    def check_new_rows(self, subjects: Subjects, saved: Reading, members: ReadMembers) -> None:
         if subjects.customers and subjects.customers.mix and subjects.customers.mix.is_calendar:
             needed = min(order_history.saved_days(saved), 365)
             harm = "everyone would seem to buy in one season"

@@ -13,7 +13,7 @@ from xlcluster.orders.lines import Lines, read_lines
 from xlcluster.preparing.roles import CATEGORICAL, kinds_of
 from xlcluster.reading.table import Reading, Table
 from xlcluster.segmenting.analyses.base import Subjects
-from xlcluster.segmenting.segments import lined_up, members_in
+from xlcluster.segmenting.members import ReadMembers, match_members, members_in
 
 # Topics of the saved reading.
 AS_OF, FIRST_ORDER, LAST_ORDER = ("", "as of"), ("", "first order"), ("", "last order")
@@ -64,12 +64,12 @@ def describing_columns(customers: Customers) -> list[str]:
     ]
 
 
-def check_history(subjects: Subjects, needed: int, members: pd.DataFrame | None, harm: str) -> None:
+def check_history(subjects: Subjects, needed: int, members: ReadMembers, harm: str) -> None:
     """Refuse a month's orders in place of a whole history of `needed` days."""
     customers = subjects.customers
     assert customers
     days = (customers.as_of - customers.first_date).days + 1
-    if days >= ENOUGH_HISTORY * needed or _keeps_their_orders(subjects.table, members):
+    if days >= ENOUGH_HISTORY * needed or _keeps_their_orders(subjects.table, members()):
         return
     start = customers.as_of - timedelta(needed - 1)
     raise ClusterError(
@@ -84,7 +84,6 @@ def _keeps_their_orders(table: Table, members: pd.DataFrame | None) -> bool:
     if members is None:
         return False
     now = members_in(table, table.names[0], np.zeros(len(table)), has_spend=True)
-    before, now = lined_up(members, now)
-    known = before["number"].notna() & now["number"].notna()
-    spent_before, spent_now = (each["spend"][known].sum(skipna=False) for each in (before, now))
-    return bool(spent_now >= ENOUGH_HISTORY * spent_before)
+    known = match_members(members, now).dropna(subset=["before", "now"])
+    spent = known[["spend_before", "spend_now"]].sum(skipna=False)
+    return bool(spent["spend_now"] >= ENOUGH_HISTORY * spent["spend_before"])

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import pandas as pd
-
 from xlcluster.options import Options, Use
 from xlcluster.orders.customers import scored_customers
 from xlcluster.preparing.plan import prepare
@@ -15,6 +13,7 @@ from xlcluster.segmenting.analyses.base import Analysis, Subjects
 from xlcluster.segmenting.analyses.rfm_names import ACTIONS, kinds_and_names
 from xlcluster.segmenting.explaining.units import typical
 from xlcluster.segmenting.labelled import LabelledRows
+from xlcluster.segmenting.members import ReadMembers
 
 MEASURES = ("Recency", "Frequency", "Monetary")
 _UNITS = {"Recency": '0 "days"', "Frequency": '0 "orders"'}  # for the report's sentences
@@ -47,9 +46,7 @@ class RfmAnalysis(Analysis):
             subjects.measures, replace(options, use={**use, **options.use}, value=("Monetary",))
         )
 
-    def check_new_rows(
-        self, subjects: Subjects, saved: Reading, members: pd.DataFrame | None
-    ) -> None:
+    def check_new_rows(self, subjects: Subjects, saved: Reading, members: ReadMembers) -> None:
         harm = "regular customers would seem to have bought little"
         order_history.check_history(subjects, order_history.saved_days(saved), members, harm)
 

@@ -1,9 +1,13 @@
 """A model from the tables on a Model sheet."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from itertools import groupby
 from math import inf
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,16 +19,38 @@ from xlcluster.options import OPTIONS, Options
 from xlcluster.preparing.features import Feature
 from xlcluster.preparing.recipe import Decision, Recipe
 from xlcluster.reading.cells import as_text
+from xlcluster.reading.files import read_sheets
 from xlcluster.reading.records import Grid, Record, records
 from xlcluster.segmenting.analyses import ANALYSES
 from xlcluster.segmenting.drift import Baseline
+from xlcluster.segmenting.members import members_of
 from xlcluster.segmenting.methods import find_method
 from xlcluster.segmenting.methods.contract import Columns, SavedFit
 from xlcluster.segmenting.model import Model
 from xlcluster.segmenting.saved import format_1
 from xlcluster.segmenting.saved.tables import FIGURES, FORMAT_VERSION, MARKER, OPTION, READING
 from xlcluster.segmenting.saved.typed_names import named_clusters
-from xlcluster.segmenting.segments import SPEND, members_of
+from xlcluster.segmenting.segments import SPEND
+
+DATA_SHEET = "Data"
+
+
+def load_model(path: Path, with_members: bool) -> Model:
+    """The Data sheet is nearly all of a report and is needed last, so another thread reads it."""
+    sheets = read_sheets(path, skip=[DATA_SHEET])
+    if (model := read_model(sheets)) is None:
+        raise ClusterError(f"{path.name} has no Model sheet; give a report that xlcluster made.")
+    if not (with_members and model.identifier):
+        return model
+
+    def read_members() -> pd.DataFrame | None:
+        every_sheet = sheets | read_sheets(path, skip=sheets)
+        return _members(list(every_sheet.values()), model.identifier)
+
+    pool = ThreadPoolExecutor(1)
+    members = pool.submit(read_members)
+    pool.shutdown(wait=False)
+    return replace(model, read_members=members.result)
 
 
 def read_model(sheets: Mapping[str, Grid]) -> Model | None:
@@ -78,7 +104,7 @@ def _read(grid: Grid, setting_rows: list[Record], sheets: list[Grid]) -> Model:
             agreement=float(settings["Rule for new rows agrees"]),
         ),
         identifier=identifier,
-        members=_members(sheets, identifier) if identifier else None,
+        read_members=partial(_members, sheets, identifier),
     )
 
 
@@ -127,16 +153,16 @@ def _decisions(features: list[Feature]) -> tuple[Decision, ...]:
     return tuple(decisions)
 
 
-def _members(sheets: list[Grid], identifier: str) -> pd.DataFrame | None:
+def _members(sheets: list[Grid], identifier: str | None) -> pd.DataFrame | None:
     """From the narrowest sheet whose first row has the ID column and Cluster."""
     lists = [grid for grid in sheets if len(grid) and {identifier, "Cluster"} <= set(grid[0])]
-    if not lists:
+    if identifier is None or not lists:
         return None
     header, *rows = min(lists, key=lambda grid: len(grid[0]))
 
     def cells(name: str) -> "pd.Series":
         column = header.index(name)
-        return pd.Series([row[column] for row in rows], dtype=object)
+        return pd.Series([row[column] for row in rows])
 
     def numbers(name: str) -> Floats:
         return pd.to_numeric(cells(name), errors="coerce").to_numpy(np.float64)
