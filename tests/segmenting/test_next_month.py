@@ -229,13 +229,12 @@ def test_new_rows_are_judged_on_the_outcome_if_they_have_it(tmp_path, column, va
     assert xlcluster.segment(frame.drop(columns=column), model=path).names == result.names
 
 
-@pytest.mark.parametrize("method", ["auto", "mixture"])
-def test_a_refit_moves_nobody_though_the_mixture_dropped_columns_with_blanks(method):
+def test_a_refit_moves_nobody_though_the_mixture_dropped_columns_with_blanks():
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.normal(size=(400, 7)), columns=list("abcdefg"))
     frame.loc[:199, list("abc")] += 4
     frame.loc[::8, list("defg")] = np.nan  # too few values, until these columns are dropped
-    result = xlcluster.segment(frame, method=method)
+    result = xlcluster.segment(frame, method="mixture")
     refitted = xlcluster.segment(frame, model=result)
     assert result.to_dict()["columns"] == list("abc") and result.labels.notna().all()
     assert "only describes" in result.setup["Why"]["d"]

@@ -10,7 +10,7 @@ from xlcluster.errors import ClusterError
 from xlcluster.live.job import Job
 from xlcluster.live.saved_model import saved_model
 from xlcluster.reading.cells import as_text
-from xlcluster.segmenting.segments import lined_up, members_of
+from xlcluster.segmenting.members import match_members, members_of
 
 
 def are_our_labels(job: Job, role: str, labels: list[str]) -> bool:
@@ -32,11 +32,11 @@ def _earlier_numbers(job: Job) -> Iterator[Floats]:
     with suppress(ClusterError):
         model = saved_model(job, None, with_members=True)
         assigned = model.apply(table).row_numbers
-        if model.identifier and model.members is not None:
+        if model.identifier and (members := model.read_members()) is not None:
             ids = table.cells(table.find(model.identifier))
-            before, rows = lined_up(model.members, members_of(ids, np.arange(len(table)) * 1.0))
-            is_listed = (before["number"].notna() & rows["number"].notna()).to_numpy()
+            positions = members_of(ids, np.arange(len(table), dtype=float))
+            matched = match_members(members, positions).dropna(subset=["before", "now"])
             listed = assigned.copy()
-            listed[rows["number"][is_listed].astype(int)] = before["number"][is_listed]
+            listed[matched["now"].astype(int)] = matched["before"]
             yield listed
         yield assigned
