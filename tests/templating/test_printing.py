@@ -42,10 +42,10 @@ def test_a_misspelt_condition_is_refused(bench):
         bench.fill({"notes": ""})
 
 
-def printed(bench, rows, columns, titles=True):
+def printed(bench, rows, columns, titles=True, across=1):
     bench.write(A1="{{ t }}")
     bench.sheet.set_paper(9)
-    bench.sheet.fit_to_pages(1, 1)
+    bench.sheet.fit_to_pages(across, 1)
     if titles:
         bench.sheet.repeat_rows(0)
     sheet = bench.fill({"t": Block([Field("x", [1] * rows)] * columns)})
@@ -69,6 +69,11 @@ def printed(bench, rows, columns, titles=True):
 )
 def test_a_sheet_with_print_titles_takes_more_pages_rather_than_shrink(bench, rows, columns, setup):
     assert printed(bench, rows, columns) == setup
+
+
+@pytest.mark.parametrize("pages_across", [0, 3])
+def test_a_sheet_that_may_take_more_pages_across_keeps_its_setup(bench, pages_across):
+    assert printed(bench, 10, 40, across=pages_across) == ("portrait", True, None, None)
 
 
 def test_without_print_titles_the_page_setup_stands(bench):

@@ -117,6 +117,14 @@ def test_columns_widen_to_fit_unless_the_template_chose_their_width(bench):
     assert width["D"] == width["E"] >= len("-1,000,000,000.00") - 1
 
 
+def test_a_column_that_widens_leaves_its_neighbours_as_they_were(bench):
+    bench.write(C1="{{ t }}")
+    bench.sheet.set_column("A:E", 5, bench.book.add_format(ITALIC))
+    columns = bench.fill({"t": Block([Field("", [1e9], "0")])}).column_dimensions.values()
+    shown = [(each.min, each.max, int(each.width), each.font.i) for each in columns]
+    assert shown == [(1, 2, 5, True), (3, 3, 12, True), (4, 5, 5, True)]
+
+
 def test_rows_are_high_enough_for_wrapped_text_and_stay_automatic(bench):
     bench.write(A1="{{ t }}", A2=("", WRAP), A4=("{{ text }}", WRAP))
     bench.sheet.set_column("A:A", 20)

@@ -77,7 +77,7 @@ def test_what_is_not_a_finite_number_leaves_the_cell_empty(bench, kind):
 
 
 def test_numbers_come_back_exactly_across_chunks(bench, monkeypatch):
-    monkeypatch.setattr(streaming, "CELLS_AT_ONCE", 70)
+    monkeypatch.setattr(streaming, "ROWS_AT_ONCE", 70)
     random = np.random.default_rng(0)
     numbers = random.normal(size=(300, 3)) * 10.0 ** random.integers(-300, 300, size=(300, 3))
     numbers[::2] = random.integers(-1000, 1000, size=(150, 3)) / 10

@@ -14,8 +14,8 @@ from xlcluster.reports.render import content_of
 from xlcluster.reports.sentences import marks, named
 from xlcluster.segmenting.result import Result
 from xlcluster.slides.content import Cover, Figure, Section, Slide
-from xlcluster.templating.cells import displayed, plain
 from xlcluster.templating.content import Block, ExcelChart, Field
+from xlcluster.templating.values import displayed, plain
 from xlcluster.wording import capitalised
 
 MOST_SEGMENTS = 30
@@ -78,7 +78,7 @@ class Deck:
     def _segment(self, index: int) -> Slide:
         result = self._result
         figures = [
-            Figure(displayed(field)[index], field.header)
+            Figure(displayed(field, index), field.header)
             for field in self._fields("segments")[LABEL_COLUMNS:]
             if isinstance(plain(field.values[index]), int | float)
         ]
@@ -162,7 +162,7 @@ class Deck:
     def _row(self, name: str, index: int) -> dict[str, str]:
         """What a table says of one segment, by header."""
         fields = self._fields(name)[LABEL_COLUMNS:]
-        return {field.header: displayed(field)[index] for field in fields}
+        return {field.header: displayed(field, index) for field in fields}
 
 
 def _only_rows(field: Field, rows: list[int]) -> Field:

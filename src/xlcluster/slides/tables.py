@@ -14,9 +14,9 @@ from pptx.util import Pt
 
 from xlcluster.charts.data import INK
 from xlcluster.slides.text import DIGIT_WIDTH, Box, height_of, lines_of
-from xlcluster.templating.cells import displayed
 from xlcluster.templating.content import Block, Field
-from xlcluster.templating.sizes import digits_wide
+from xlcluster.templating.text_size import digits_wide
+from xlcluster.templating.values import displayed
 from xlcluster.wording import shortened
 
 SIZES = (
@@ -98,7 +98,7 @@ def add_table(slide: Any, page: TablePage, box: Box) -> None:
 
 def _cells(field: Field) -> list[Cell]:
     """A column, from its header down."""
-    texts = displayed(field)
+    texts = [displayed(field, row) for row in range(len(field.values))]
     is_number = not any(isinstance(value, str) for value in field.values)
     fills = [None] * len(texts) if field.fills is None else field.fills
     return [

@@ -7,7 +7,7 @@ from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.enum.text import MSO_ANCHOR
 from pptx.util import Pt
 
-from xlcluster.templating.sizes import count_lines
+from xlcluster.templating.text_size import count_lines
 from xlcluster.wording import printable
 
 DIGIT_WIDTH = 0.54  # of the font's size; wider than Calibri, since a company's font may be
@@ -36,7 +36,7 @@ class Paragraph(NamedTuple):
 
 
 def height_of(text: str, points: float, width: float) -> float:
-    return count_lines(text, max(width / (DIGIT_WIDTH * points), 1)) * LINE_HEIGHT * points
+    return count_lines(text, width / (DIGIT_WIDTH * points)) * LINE_HEIGHT * points
 
 
 def fitting_points(paragraphs: Sequence[Paragraph], box: Box, largest: float) -> float:

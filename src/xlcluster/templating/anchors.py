@@ -8,7 +8,9 @@ from xlcluster.errors import ClusterError, RangeError
 from xlcluster.templating import editor, elements, excel_tables, growth, references
 from xlcluster.templating.content import Block
 from xlcluster.templating.editor import CellRef, ExcelTable, RangeRef
-from xlcluster.templating.placeholders import PlaceholderCell
+from xlcluster.templating.placeholders import PlaceholderCell, in_braces
+
+_NUMBERED_NAME = re.compile(r"[^\W\d]+ ?\d+")  # as Column2, in any language
 
 
 @dataclass(frozen=True)
@@ -19,39 +21,40 @@ class TableAnchor:
     block: Block
 
     def __str__(self) -> str:
-        return f"The table {{{{ {self.placeholder.names[0]} }}}} at {self.placeholder.label}"
+        return f"The table {in_braces(self.name)} at {self.placeholder.label}"
 
     @property
-    def length(self) -> int:
-        return len(self.block.fields[0].values)
+    def name(self) -> str:
+        return self.placeholder.names[0]
+
+    @property
+    def row_count(self) -> int:
+        """Of the body. A table with no rows keeps the template's empty one."""
+        return max(len(self.block.fields[0].values), 1)
 
     @property
     def body_row(self) -> int:
-        return self.placeholder.at.row + self.block.header
+        top = self.placeholder.at.row
+        return top + 1 if self.block.header else top
 
     @property
     def columns(self) -> range:
-        return range(
-            self.placeholder.at.column, self.placeholder.at.column + len(self.block.fields)
-        )
+        left = self.placeholder.at.column
+        return range(left, left + len(self.block.fields))
 
     @property
     def area(self) -> RangeRef:
-        return RangeRef(
-            self.placeholder.at, CellRef(self.body_row + max(self.length, 1) - 1, self.columns[-1])
-        )
+        last_row = self.body_row + self.row_count - 1
+        return RangeRef(self.placeholder.at, CellRef(last_row, self.columns[-1]))
 
     @property
     def excel_table(self) -> ExcelTable | None:
         """The Excel table whose header row holds the placeholder."""
+        if not self.block.header:
+            return None
         at = self.placeholder.at
         for table in self.placeholder.sheet.tables():
-            if (
-                self.block.header
-                and table.has_header
-                and at in table.area
-                and at.row == table.area.top
-            ):
+            if table.has_header and at in table.area and at.row == table.area.top:
                 return table
         return None
 
@@ -81,9 +84,8 @@ class TableAnchor:
             for column, cell in elements.row_cells(sheet, row).items():
                 is_covered = column in self.columns and cell is not self.placeholder.cell
                 if is_covered and elements.is_occupied(cell) and not self._may_rename(row, column):
-                    self._refuse(
-                        f"the cell {CellRef(row, column)}, which is not empty", "move that"
-                    )
+                    address = CellRef(row, column).a1
+                    self._refuse(f"the cell {address}, which is not empty", "move that")
         for merge in sheet.merges():
             hides_nothing = merge.left == reserved.right and merge.height == 1
             if merge.intersects(reserved) and not hides_nothing:
@@ -99,7 +101,7 @@ class TableAnchor:
             return False
         name = table.column_names[column - table.area.left]
         header = self.block.fields[column - self.columns[0]].header
-        return name == header or bool(re.fullmatch(r"[^\W\d]+ ?\d+", name))
+        return name == header or bool(_NUMBERED_NAME.fullmatch(name))
 
     def _refuse(self, obstacle: str, fix: str) -> None:
         raise ClusterError(
@@ -129,12 +131,11 @@ class TableAnchor:
         for element in sheet.root.children_named("autoFilter"):
             element.set("ref", self._widened(elements.area_of(element)).a1)
         for name in elements.defined_names(sheet.book):
-            if name.get("name") in ("_xlnm.Print_Area", "_xlnm._FilterDatabase"):
-                for home, area in references.areas(name.text, ""):
-                    if home == sheet.name:
-                        elements.update_text(
-                            name, name.text.replace(area.a1, self._widened(area).a1)
-                        )
+            if name.get("name") not in ("_xlnm.Print_Area", "_xlnm._FilterDatabase"):
+                continue
+            for home, area in references.areas(name.text, ""):
+                if home == sheet.name:
+                    elements.update_text(name, name.text.replace(area.a1, self._widened(area).a1))
 
     def _widened(self, area: RangeRef) -> RangeRef:
         if self.placeholder.at not in area or area.right >= self.columns[-1]:

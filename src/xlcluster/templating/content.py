@@ -12,6 +12,10 @@ from xlcluster.charts.data import Bars, Chart
 Scalar = str | float | bool | date | None  # None and NaN leave the cell empty
 
 
+class TableNotOnSheet(LookupError):
+    """A formula asked where a table is, and its sheet has no such table."""
+
+
 class Locate(Protocol):
     def __call__(self, table: str, row: int, column: int) -> str:
         """The address, as $B$12, of a cell in the body of a table on the same sheet.
@@ -50,6 +54,14 @@ class Field:
     # One for the column or one for each row. Such a cell is formatted as text, unless it has a
     # number format, so that picking 007 or 1-2 does not enter a number or a date.
     choices: Choices | Sequence[Choices | None] | None = None
+
+    def formats_by_row(self) -> Sequence[str | None]:
+        if self.number_format is None or isinstance(self.number_format, str):
+            return [self.number_format] * len(self.values)
+        return self.number_format
+
+    def fills_by_row(self) -> Sequence[str | None]:
+        return [None] * len(self.values) if self.fills is None else self.fills
 
     def choices_by_row(self) -> Sequence[Choices | None]:
         if self.choices is None or isinstance(self.choices, Choices):

@@ -1,6 +1,6 @@
 """Puts pictures and charts on a sheet at their placeholders, and keeps logos in shape."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
 from xlcluster.templating import sizes
@@ -10,6 +10,8 @@ from xlcluster.wording import printable
 
 EMUS_PER_INCH = 914_400
 LONGEST_NAME = 31  # that Excel finds a shape by
+# A placeholder with a shorter side, in inches, only marks the drawing's corner.
+SMALLEST_LONE_CELL, SMALLEST_MERGED_CELLS = 1, 0.1
 
 
 class Inches(NamedTuple):
@@ -24,8 +26,7 @@ def measure(placeholder: PlaceholderCell) -> Inches:
     """Call this before tables grow and columns widen, which would change the area."""
     sheet, area = placeholder.sheet, placeholder.area
     size = Inches(sizes.width_in_inches(sheet, area), sizes.height_in_inches(sheet, area, {}))
-    # One cell of an ordinary size only marks the corner.
-    smallest_side = 1 if area.is_single_cell else 0.1
+    smallest_side = SMALLEST_LONE_CELL if area.is_single_cell else SMALLEST_MERGED_CELLS
     return size if min(size) >= smallest_side else DEFAULT_SIZE
 
 
@@ -47,17 +48,30 @@ def position(anchor: Element, placeholder: PlaceholderCell, size: Inches, descri
     _hold_by_corner(anchor)
 
 
-def keep_proportions(sheet: Sheet, resized: Mapping[str, Collection[int]]) -> None:
-    """A logo must not stretch with the cells under it, which are given by "col" and "row"."""
-    anchors = (anchor for root in sheet.drawings() for anchor in root.elements())
-    for anchor in anchors:
-        if anchor.child("pic") is None or anchor.child("to") is None:
-            continue
-        for axis, numbers in resized.items():
-            first, last = (int(anchor.require(end).require(axis).text) for end in ("from", "to"))
-            if any(first <= number - 1 <= last for number in numbers):
+def keep_proportions(sheet: Sheet, columns: Collection[int], rows: Collection[int]) -> None:
+    """A logo must not stretch with the columns and rows under it, of which these were resized."""
+    for drawing in sheet.drawings():
+        for anchor in drawing.elements():
+            if anchor.child("pic") is None or anchor.child("to") is None:
+                continue
+            covered_columns, covered_rows = _covered(anchor, "col"), _covered(anchor, "row")
+            if set(columns) & set(covered_columns) or set(rows) & set(covered_rows):
                 _hold_by_corner(anchor)
-                break
+
+
+def keep_sizes(sheet: Sheet, new_row: int) -> None:
+    """A chart or a logo beside a table must not be pulled longer by rows inserted there."""
+    for drawing in sheet.drawings():
+        for anchor in drawing.descendants("twoCellAnchor"):
+            is_split = new_row in _covered(anchor, "row")[1:]
+            if is_split and anchor.get("editAs") in (None, "twoCell"):
+                anchor.set("editAs", "oneCell")
+
+
+def _covered(anchor: Element, axis: str) -> range:
+    """The numbers of the columns ("col") or rows ("row") under a drawing, which counts from 0."""
+    first, last = (int(anchor.require(end).require(axis).text) + 1 for end in ("from", "to"))
+    return range(first, last + 1)
 
 
 def _hold_by_corner(anchor: Element) -> None:

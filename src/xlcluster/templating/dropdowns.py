@@ -40,12 +40,11 @@ def _areas_by_list(
     sheet: Sheet, tables: Sequence[TableAnchor]
 ) -> dict[tuple[tuple[str, ...], bool], list[RangeRef]]:
     """The cells that share each list. A validation that the template has on a cell stands."""
-    areas = defaultdict(list)
+    areas, validated = defaultdict(list), _validated_areas(sheet)
     for table in tables:
         for field, column in zip(table.block.fields, table.columns, strict=True):
             if field.choices is None:
                 continue
-            validated = _validated_areas(sheet)
             for choices, area in _runs(field.choices_by_row(), CellRef(table.body_row, column)):
                 if choices.options and not any(map(area.intersects, validated)):
                     areas[tuple(choices.options), choices.strict].append(area)
@@ -54,7 +53,9 @@ def _areas_by_list(
 
 def _validated_areas(sheet: Sheet) -> list[RangeRef]:
     """A validation that reads another sheet has its address in an element, not an attribute."""
-    rules = (e for e in elements.sheet_settings(sheet) if elements.tag(e) == "dataValidation")
+    rules = (
+        each for each in elements.sheet_settings(sheet) if elements.tag(each) == "dataValidation"
+    )
     addresses = (rule.get("sqref") or rule.require("sqref").text for rule in rules)
     return [RangeRef.parse(area) for address in addresses for area in address.split()]
 
@@ -70,6 +71,5 @@ def _runs(by_row: Sequence[Choices | None], top: CellRef) -> list[tuple[Choices,
 
 
 def _hidden_rows(options: Sequence[str], first_row: int, column: int) -> RowRun:
-    bodies = [cells.text_body(option) for option in options]
-    texts = ColumnRun(column, range(len(options)), 0, lambda start, stop: bodies[start:stop])
-    return RowRun(first_row, ['" hidden="1">'] * len(options), [texts])
+    texts = ColumnRun(column, range(len(options)), 0, lambda rows: cells.text_bodies(options[rows]))
+    return RowRun(first_row, [' hidden="1"'] * len(options), [texts])

@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -36,6 +35,7 @@ from xlcluster.errors import ClusterError
 __all__ = ["Book", "CellRef", "Element", "ExcelTable", "RangeRef", "Sheet", "Token"]
 
 MAX_ROW, MAX_COLUMN = excel.MAX_ROW, excel.MAX_COLUMN
+_USUAL_POINTS, _USUAL_ROW_POINTS = 11, 15
 _CONTENT_TYPES = {
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml",
     ".xlsm": "application/vnd.ms-excel.sheet.macroEnabled.main+xml",
@@ -43,7 +43,9 @@ _CONTENT_TYPES = {
 # The library takes Sales[Total Q3] and [1]Sheet1!A5 for cells of this workbook, so it is shown
 # formulas with each bracketed part replaced by this noncharacter, which it reads as a letter.
 _MASK = "\U0010ffff"
-_QUOTED_OR_BRACKETED = re.compile(r""""[^"]*"|'[^']*'|(\[(?:'.|\[(?:'.|[^]'])*]|[^]['])*])""")
+# Brackets nest one deep, and inside them an apostrophe escapes the next character.
+BRACKETED = r"\[(?:'.|\[(?:'.|[^]'])*]|[^]['])*]"
+_QUOTED_OR_BRACKETED = re.compile(rf""""[^"]*"|'[^']*'|({BRACKETED})""")
 
 column_letter = excel.column_letter
 format_value = excel.format_value
@@ -51,12 +53,11 @@ is_date_format = _styles.is_date_format
 unique_column_names = _tables.unique_column_names
 quote_sheet_name = _formulas.quote_sheet_name
 local_name = _xml.local_name
+day_number = _values.datetime_to_serial  # raises ValueError for a day before Excel's first
 # A workbook spells a character that XML cannot hold as _x0001_.
-escape_text, escape_attribute, unescape = (
-    _xstring.escape,
-    _xstring.encode_attribute,
-    _xstring.decode,
-)
+escape_text = _xstring.escape
+escape_attribute = _xstring.encode_attribute
+unescape = _xstring.decode
 
 
 def parse(xml: str) -> Element:
@@ -72,11 +73,6 @@ def replace_with_xml(element: Element, xml: str) -> None:
     if parent := element.parent:
         parent.insert_before(element, _xml.Raw(xml))
         parent.remove(element)
-
-
-def day_number(day: date, epoch_1904: bool) -> float:
-    """Raises ValueError for a day before Excel's first."""
-    return _values.datetime_to_serial(day, epoch_1904=epoch_1904)
 
 
 @dataclass
@@ -161,16 +157,26 @@ class Sheet:
         self.text_at = sheet.get_text
         self.formula_of = sheet.formula_of  # worked out, if the cell shares another's
         self.merge_at = sheet.merged_range_at
-        self.column_style = sheet.column_style_index
-        self.set_column_width = sheet.set_column_width
+
+    @cached_property
+    def formulas(self) -> list[tuple[Element, Element]]:
+        """Each cell that had a formula when this was first read, with that formula."""
+        cells = (cell for row in self.rows().values() for cell in row.elements())
+        return [(cell, formula) for cell in cells for formula in cell.children_named("f")]
 
     def merges(self) -> list[RangeRef]:
         return self._sheet.merged_ranges
 
     def tables(self) -> list[ExcelTable]:
         return [
-            ExcelTable(t.name, t.ref, bool(t.header_row_count), t.column_names, t.document.root)
-            for t in self._sheet.tables
+            ExcelTable(
+                name=table.name,
+                area=table.ref,
+                has_header=bool(table.header_row_count),
+                column_names=table.column_names,
+                root=table.document.root,
+            )
+            for table in self._sheet.tables
         ]
 
     def pivot_table_areas(self) -> list[RangeRef]:
@@ -180,11 +186,18 @@ class Sheet:
         parts = _rowcol.related_parts(self._sheet, _rowcol.RT_DRAWING)
         return [self._package.xml(part).root for part in parts]
 
-    def column_width(self, column: int) -> float:
-        return self._sheet.column_width(column) or _dimensions.sheet_standard_width(self._sheet)
+    @cached_property
+    def standard_width(self) -> float:
+        return _dimensions.sheet_standard_width(self._sheet)
+
+    @contextmanager
+    def editing_columns(self) -> Iterator[Element]:
+        """Gives the element that lists the columns. Comments' boxes keep their size."""
+        with self._sheet.notes_pinned(columns=True):
+            yield self._sheet._ensure_cols()
 
     def default_row_height(self) -> float:
-        return self._sheet.default_row_height or 15
+        return self._sheet.default_row_height or _USUAL_ROW_POINTS
 
     def print_areas(self) -> Sequence[RangeRef]:
         return self._sheet.print_area
@@ -231,15 +244,20 @@ class Book:
 
     def cell_format(self, style: int) -> CellFormat:
         own = self._styles().cell_format(style)
-        code, alignment = self._styles().display_format(style), own.alignment
-        wraps, indent = bool(alignment.wrap_text), alignment.indent or 0
-        return CellFormat(code, own.font.size or 11, bool(own.font.bold), wraps, indent)
+        return CellFormat(
+            number_format=self._styles().display_format(style),
+            points=own.font.size or _USUAL_POINTS,
+            bold=bool(own.font.bold),
+            wraps=bool(own.alignment.wrap_text),
+            indent=own.alignment.indent or 0,
+        )
 
+    @cached_property
     def default_font_points(self) -> float:
-        return self._styles().font(0).size or 11
+        return self._styles().font(0).size or _USUAL_POINTS
 
     def number_format_id(self, code: str) -> int:
-        return self._styles().number_format_id(self._styles().ensure_number_format(code))
+        return self._styles()._ensure_format_id(code)
 
     def shared_string(self, index: int) -> Element | None:
         strings = self._book.shared_strings
@@ -271,23 +289,27 @@ class Book:
         names = self._package.part_names()
         # The relationships of a part that had none are not listed until the library saves.
         owners = (name for name in names if not name.endswith(".rels"))
-        links = [opc.rels_part_for(n) for n in owners if len(self._package.relationships(n))]
+        linking = (name for name in owners if len(self._package.relationships(name)))
+        links = map(opc.rels_part_for, linking)
         for name in dict.fromkeys([*names, *links]):
             yield name, self._package.read(name)
+
+
+def read_template(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ClusterError(
+            f"The template {path} cannot be opened ({error.strerror}); check its name and folder."
+        ) from None
 
 
 @contextmanager
 def editing(path: Path, only: Collection[str] | None, without: Collection[str]) -> Iterator[Book]:
     """Open some sheets of a workbook. Parts are parsed as needed, so damage may show late."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise ClusterError(
-            f"The template {path} cannot be opened ({error.strerror}); check its name and folder."
-        ) from None
     fix = "open it in Excel and save it as an Excel Workbook (.xlsx) with no password"
     try:
-        package = OpcPackage.from_bytes(data)
+        package = OpcPackage.from_bytes(read_template(path))
         if any("purl.oclc.org/ooxml" in link.type for link in package.relationships()):
             raise ClusterError(f"{path.name} is Strict Open XML, which cannot be edited; {fix}.")
         book = excel.Workbook(package)

@@ -1,7 +1,11 @@
 """Reads and edits the XML elements of a workbook."""
 
+from functools import lru_cache
+
 from xlcluster.templating import editor
 from xlcluster.templating.editor import Book, CellRef, Element, RangeRef, Sheet
+
+_parse_address = lru_cache(maxsize=4096)(CellRef.parse)
 
 
 def tag(element: Element) -> str:
@@ -29,7 +33,7 @@ def is_on(element: Element, flag: str) -> bool:
 
 
 def position(cell: Element) -> CellRef:
-    return CellRef.parse(cell.get("r") or "")
+    return _parse_address(cell.get("r") or "")
 
 
 def area_of(element: Element) -> RangeRef:
@@ -47,12 +51,6 @@ def is_occupied(cell: Element | None) -> bool:
 def row_cells(sheet: Sheet, row: int) -> dict[int, Element]:
     """A row's cells by their column."""
     return {position(cell).column: cell for cell in sheet.row(row).children_named("c")}
-
-
-def cell_formulas(sheet: Sheet) -> list[tuple[Element, Element]]:
-    """Each cell that has a formula, with that formula."""
-    cells = (cell for row in sheet.rows().values() for cell in row.elements())
-    return [(cell, formula) for cell in cells for formula in cell.children_named("f")]
 
 
 def sheet_settings(sheet: Sheet) -> list[Element]:

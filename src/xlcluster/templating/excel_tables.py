@@ -28,12 +28,12 @@ def rename_columns(sheet: Sheet, filled: list[RangeRef]) -> None:
         header = RangeRef(table.area.start, CellRef(table.area.top, table.area.right))
         if not table.has_header or not any(map(header.intersects, filled)):
             continue
-        texts = [sheet.text_at(at)[:LONGEST_NAME] for at in header.cells()]
+        names = editor.unique_column_names(
+            [sheet.text_at(at)[:LONGEST_NAME] for at in header.cells()]
+        )
         columns = table.root.descendants("tableColumn")
         renamed = {}
-        for at, column, name in zip(
-            header.cells(), columns, editor.unique_column_names(texts), strict=True
-        ):
+        for at, column, name in zip(header.cells(), columns, names, strict=True):
             renamed[_in_brackets(editor.unescape(column.get("name") or ""))] = _in_brackets(name)
             column.set("name", editor.escape_attribute(name))
             cells.put(sheet.cell(at), cells.text_body(name))
@@ -41,15 +41,16 @@ def rename_columns(sheet: Sheet, filled: list[RangeRef]) -> None:
 
 
 def _in_brackets(name: str) -> str:
+    """A column's name as a formula spells it, with an apostrophe before each special sign."""
     return "[" + re.sub(r"([\[\]#'])", r"'\1", editor.escape_text(name)) + "]"
 
 
 def _rename_in_formulas(book: Book, table: ExcelTable, renamed: dict[str, str]) -> None:
     column = re.compile("|".join(map(re.escape, renamed)))
-    reference = re.compile(rf"\b{re.escape(table.name)}\[(?:'.|\[(?:'.|[^\]])*\]|[^\]])*\]")
+    reference = re.compile(rf"\b{re.escape(table.name)}{editor.BRACKETED}")
     formulas = elements.defined_names(book)
     for sheet in book.sheets:
-        formulas += [formula for _, formula in elements.cell_formulas(sheet)]
+        formulas += [formula for _, formula in sheet.formulas]
         formulas += elements.table_settings(sheet)
 
     def with_new_names(match: re.Match[str]) -> str:

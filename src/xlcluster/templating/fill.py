@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -9,7 +10,7 @@ from xlcluster.errors import ClusterError
 from xlcluster.templating import editor, stale, streaming
 from xlcluster.templating.content import Content, Value
 from xlcluster.templating.editor import Book
-from xlcluster.templating.placeholders import find_placeholders, refuse_unknown
+from xlcluster.templating.placeholders import find_placeholders, in_braces, refuse_unknown
 from xlcluster.templating.sheet import SheetFiller
 from xlcluster.templating.styles import Styles
 
@@ -44,7 +45,7 @@ def fill(
         fillers = _prepare(book, content, template.name)
         for filler in fillers:
             filler.grow()
-        areas = [(filler.sheet.name, area) for filler in fillers for area in filler.areas()]
+        areas = [(filler.sheet.name, area) for filler in fillers for area in filler.areas]
         stale.forget_results(book, areas)
         counts = {sheet.name: 0 for sheet in book.sheets}
         counts |= {filler.sheet.name: filler.drawing_count for filler in fillers}
@@ -55,18 +56,21 @@ def fill(
 def _prepare(book: Book, content: Content, file_name: str) -> list[SheetFiller]:
     """Check every placeholder, and only then compute their values."""
     by_sheet = {sheet: find_placeholders(sheet) for sheet in book.sheets}
-    placeholders = [placeholder for own in by_sheet.values() for placeholder in own]
+    placeholders = list(chain.from_iterable(by_sheet.values()))
     if not placeholders:
+        example = in_braces(next(iter(content), "name"))
         raise ClusterError(
-            f"{file_name} has no placeholder to fill; type one such as "
-            f"{{{{ {next(iter(content), 'name')} }}}} in a cell."
+            f"{file_name} has no placeholder to fill; type one such as {example} in a cell."
         )
     refuse_unknown(placeholders, content)
     values: dict[str, Value] = {}
     fillers = []
-    for sheet, own in by_sheet.items():  # one's pictures are drawn while the next is worked out
-        names = (name for each in own for name in (*each.conditions, *each.names))
-        values |= {name: content[name]() for name in dict.fromkeys(names) if name not in values}
-        if own:
-            fillers.append(SheetFiller(sheet, own, values))
+    # Sheet by sheet, so that the pictures of one are drawn while the next is worked out.
+    for sheet, on_sheet in by_sheet.items():
+        for placeholder in on_sheet:
+            for name in placeholder.conditions + placeholder.names:
+                if name not in values:
+                    values[name] = content[name]()
+        if on_sheet:
+            fillers.append(SheetFiller(sheet, on_sheet, values))
     return fillers

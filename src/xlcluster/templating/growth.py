@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from xlcluster.errors import ClusterError, RangeError
-from xlcluster.templating import chart_series, editor, elements, references
+from xlcluster.templating import chart_series, drawings, editor, elements, references
 from xlcluster.templating.editor import Element, RangeRef, Sheet
 from xlcluster.templating.references import Growth, filled_down
 
 # The elements that hold a formula, outside cells.
 _RULES = ("f", "formula", "formula1", "formula2", "calculatedColumnFormula", "totalsRowFormula")
-
-CellFormulas = dict[Sheet, list[tuple[Element, Element]]]  # each cell with its formula
 
 
 def insert_rows(sheet: Sheet, at: int, count: int, table: str) -> None:
@@ -21,12 +19,11 @@ def insert_rows(sheet: Sheet, at: int, count: int, table: str) -> None:
             f"{table} needs {count:,} more rows, which would pass Excel's last row, "
             f"{editor.MAX_ROW:,}; put it at the top of a sheet of its own, or use fewer rows."
         )
-    formulas = {other: elements.cell_formulas(other) for other in sheet.book.sheets}
-    _refuse_splitting(sheet, formulas, at, table)
-    _unshare_formulas(sheet, formulas)
-    _keep_drawings_sized(sheet, at)
+    _refuse_splitting(sheet, at, table)
+    _unshare_formulas(sheet)
+    drawings.keep_sizes(sheet, at)
     shift = partial(editor.shift_formula, grown=sheet.name, at=at, count=count)
-    missed = _missed_formulas(sheet, formulas)
+    missed = _missed_formulas(sheet)
     shifted = [(formula, shift(formula.text, home)) for formula, home in missed]
     sheet.insert_rows(at, count)
     for formula, text in shifted:
@@ -35,7 +32,7 @@ def insert_rows(sheet: Sheet, at: int, count: int, table: str) -> None:
         sort.set("ref", shift(sort.get("ref") or "", sheet.name))
 
 
-def _missed_formulas(grown: Sheet, formulas: CellFormulas) -> Iterator[tuple[Element, str]]:
+def _missed_formulas(grown: Sheet) -> Iterator[tuple[Element, str]]:
     """The formulas that the library would leave wrong, each with its sheet's name.
 
     It skips the rules of other sheets and of Excel tables, and misreads what is in brackets.
@@ -47,7 +44,7 @@ def _missed_formulas(grown: Sheet, formulas: CellFormulas) -> Iterator[tuple[Ele
             yield formula, ""
     for sheet in book.sheets:
         skipped = list(filter(_is_rule, elements.table_settings(sheet)))
-        visited = [formula for _, formula in formulas[sheet]]
+        visited = [formula for _, formula in sheet.formulas]
         if sheet is grown:
             visited += filter(_is_rule, elements.sheet_settings(sheet))
         else:
@@ -60,12 +57,11 @@ def stretch(sheet: Sheet, growth: Growth) -> None:
     """After the rows are inserted: make whatever ends on the body row reach the last new one."""
     book = sheet.book
     for other in book.sheets:
-        for cell, formula in elements.cell_formulas(other):
+        for cell, formula in other.formulas:
             at = elements.position(cell)
-            per_row = other is sheet and at.row == growth.row and at.column in growth.depths
-            elements.update_text(
-                formula, growth.stretch_formula(formula.text, other.name, per_row=per_row)
-            )
+            per_row = other is sheet and at.row == growth.row and at.column in growth.row_counts
+            stretched = growth.stretch_formula(formula.text, other.name, per_row=per_row)
+            elements.update_text(formula, stretched)
         for rule in filter(_is_rule, _outside_cells(other)):
             _stretch_rule(rule, other.name, growth)
     for name in elements.defined_names(book):
@@ -90,11 +86,12 @@ def _is_rule(element: Element) -> bool:
 
 def _is_table_sort(element: Element) -> bool:
     """A table's sort; the library moves the one inside its filter."""
-    tags = [elements.tag(e) for e in (element, *elements.ancestors(element))]
+    tags = list(map(elements.tag, (element, *elements.ancestors(element))))
     return "sortState" in tags and "autoFilter" not in tags and element.has("ref")
 
 
 def _stretch_rule(rule: Element, home: str, growth: Growth) -> None:
+    """One cell stands for its column in a drop-down's list, and in a sparkline outside the row."""
     owners = elements.ancestors(rule)
     if elements.tag(owners[0]) == "sparkline":
         reads_column = home != growth.sheet or _sparkline_cell(owners[0]).top != growth.row
@@ -128,27 +125,27 @@ def _repeat_sparkline(sparkline: Element, growth: Growth) -> None:
     if data is None or _sparkline_cell(sparkline).top != growth.row:
         return
     areas = references.areas(data.text, growth.sheet)
-    depth = max((growth.depth(area) for sheet, area in areas if sheet == growth.sheet), default=1)
+    counts = [growth.row_count(area) for sheet, area in areas if sheet == growth.sheet]
     copy = editor.parse(sparkline.to_xml())
     cell_at, data_at = filled_down(cell.text), filled_down(data.text)
-    for lower in range(1, depth):
-        copy.require("sqref").set_text(cell_at(lower))
-        copy.require("f").set_text(data_at(lower))
+    for offset in range(1, max(counts, default=1)):
+        copy.require("sqref").set_text(cell_at(offset))
+        copy.require("f").set_text(data_at(offset))
         editor.append_xml(elements.parent(sparkline), copy.to_xml())
 
 
 def _repeat_merge(merge: Element, growth: Growth) -> None:
     area, merges = elements.area_of(merge), elements.parent(merge)
-    if area.top == growth.row and growth.depth(area) > 1:
+    if area.top == growth.row and growth.row_count(area) > 1:
         address = filled_down(area.a1)
-        for lower in range(1, growth.depth(area)):
-            merges.append(Element.create(merge.name, {"ref": address(lower)}))
+        for offset in range(1, growth.row_count(area)):
+            merges.append(Element.create(merge.name, {"ref": address(offset)}))
         merges.set("count", str(sum(1 for _ in merges.elements())))
 
 
-def _refuse_splitting(sheet: Sheet, formulas: CellFormulas, at: int, table: str) -> None:
+def _refuse_splitting(sheet: Sheet, at: int, table: str) -> None:
     indivisible = [("pivot table", area) for area in sheet.pivot_table_areas()]
-    for _, formula in formulas[sheet]:
+    for _, formula in sheet.formulas:
         if formula.get("t") in ("array", "dataTable"):
             indivisible.append(("array formula", elements.area_of(formula)))
     for kind, area in indivisible:
@@ -159,24 +156,15 @@ def _refuse_splitting(sheet: Sheet, formulas: CellFormulas, at: int, table: str)
             )
 
 
-def _unshare_formulas(grown: Sheet, formulas: CellFormulas) -> None:
+def _unshare_formulas(grown: Sheet) -> None:
     """Excel stores a filled formula once; cells that shared one may differ after an insertion."""
     for sheet in grown.book.sheets:
         shared = [
-            (cell, formula) for cell, formula in formulas[sheet] if formula.get("t") == "shared"
+            (cell, formula) for cell, formula in sheet.formulas if formula.get("t") == "shared"
         ]
         texts = [sheet.formula_of(cell, elements.position(cell)) or "" for cell, _ in shared]
-        if sheet is grown or any(grown.name.replace("'", "''") in text for text in texts):
+        if sheet is grown or any(references.may_name(text, grown.name) for text in texts):
             for (_, formula), text in zip(shared, texts, strict=True):
                 formula.set_text(editor.escape_text(text))
                 for attribute in ("t", "si", "ref"):
                     formula.unset(attribute)
-
-
-def _keep_drawings_sized(sheet: Sheet, at: int) -> None:
-    """A chart or a logo beside a table must not be pulled down with it."""
-    for drawing in sheet.drawings():
-        for anchor in drawing.descendants("twoCellAnchor"):
-            first, last = (int(anchor.require(end).require("row").text) for end in ("from", "to"))
-            if first < at - 1 <= last and anchor.get("editAs") in (None, "twoCell"):
-                anchor.set("editAs", "oneCell")

@@ -5,12 +5,13 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from xlcluster.errors import ClusterError
 from xlcluster.templating import cells, editor, elements
 from xlcluster.templating.content import Block, Content, ExcelChart, Picture, Value
 from xlcluster.templating.editor import CellRef, Element, RangeRef, Sheet
+from xlcluster.templating.values import plain
 from xlcluster.wording import format_number
 
 PLACEHOLDER = re.compile(r"\{\{\s*(?!\s|if\s)([^{}]*?)\s*\}\}")
@@ -50,6 +51,10 @@ class PlaceholderCell:
         return not PLACEHOLDER.fullmatch(CONDITION.sub("", self.text).strip())
 
 
+def in_braces(name: str) -> str:
+    return "{{ " + name + " }}"
+
+
 def find_placeholders(sheet: Sheet) -> list[PlaceholderCell]:
     placeholders = []
     for at, cell in sheet.cells():
@@ -66,12 +71,12 @@ def find_placeholders(sheet: Sheet) -> list[PlaceholderCell]:
 
 def refuse_unknown(placeholders: list[PlaceholderCell], content: Content) -> None:
     for placeholder in placeholders:
-        for name in (*placeholder.conditions, *placeholder.names):
+        for name in placeholder.conditions + placeholder.names:
             if name not in content:
                 nearest = difflib.get_close_matches(name.lower(), list(content), n=1, cutoff=0)
                 raise ClusterError(
-                    f"The template's cell {placeholder.label} asks for {{{{ {name} }}}}, which is "
-                    f"not a placeholder; the nearest is {{{{ {''.join(nearest)} }}}}."
+                    f"The template's cell {placeholder.label} asks for {in_braces(name)}, which is "
+                    f"not a placeholder; the nearest is {in_braces(''.join(nearest))}."
                 )
 
 
@@ -94,16 +99,16 @@ def fill_sentence(placeholder: PlaceholderCell, values: dict[str, Value]) -> tup
     runs = _runs(placeholder.string)
     if len(runs) == 1 or cells.clipped(text) != text:
         return text, cells.text_body(text)
-    ends = list(accumulate(len(editor.unescape(run.text)) for run in runs))
-    fonts = map(_font_xml, placeholder.string.children_named("r"))
-    xml = "".join(
-        f"<r>{font}{cells.text_element(''.join(pieces[start:end]))}</r>"
-        for font, start, end in zip(fonts, [0, *ends], ends, strict=False)
-    )
+    bounds = pairwise(accumulate((len(editor.unescape(run.text)) for run in runs), initial=0))
+    xml = ""
+    for run, (start, end) in zip(runs, bounds, strict=True):
+        filled = cells.xml_text("".join(pieces[start:end]))
+        xml += f'<r>{_font_xml(elements.parent(run))}<t xml:space="preserve">{filled}</t></r>'
     return text, f' t="inlineStr"><is>{xml}</is></c>'
 
 
 def _runs(string: Element) -> list[Element]:
+    """The element that holds the text of each run of one font."""
     holders = list(string.children_named("r")) or [string]
     return [text for holder in holders for text in holder.children_named("t")]
 
@@ -114,7 +119,7 @@ def _font_xml(run: Element) -> str:
 
 
 def _readable(value: object) -> str:
-    value = cells.plain(value)
+    value = plain(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, date):

@@ -22,10 +22,10 @@ def widen_banners(sheet: Sheet, tables: Iterable[TableAnchor]) -> None:
     wanted = max((table.columns[-1] for table in inside), default=0)
     page_width, _ = _room(sheet, "landscape")
     right = printed.right
-    while (
-        right < wanted and sizes.width_in_inches(sheet, _out_to(printed, right + 1)) <= page_width
-    ):
-        right += 1
+    for column in range(printed.right + 1, wanted + 1):
+        if sizes.width_in_inches(sheet, _out_to(printed, column)) > page_width:
+            break
+        right = column
     if right == printed.right:
         return
     occupied = _occupied(sheet)
@@ -46,9 +46,8 @@ def keep_readable(sheet: Sheet, filled: Sequence[RangeRef], heights: Mapping[int
     if printed is None:
         corners = [area.end for area in (*filled, *_occupied(sheet))]
         printed = RangeRef.bounding([CellRef(1, 1), *corners])
-    width = sizes.width_in_inches(sheet, printed)
-    pages_tall = int(setup.get("fitToHeight") or 1)  # 0 is as many as it takes
-    height = sizes.height_in_inches(sheet, printed, heights) / pages_tall if pages_tall else 0
+    width = _per_page(sizes.width_in_inches(sheet, printed), setup.get("fitToWidth"))
+    height = _per_page(sizes.height_in_inches(sheet, printed, heights), setup.get("fitToHeight"))
 
     is_landscape = setup.get("orientation") == "landscape"
     orientations = ("landscape", "portrait") if is_landscape else ("portrait", "landscape")
@@ -60,6 +59,11 @@ def keep_readable(sheet: Sheet, filled: Sequence[RangeRef], heights: Mapping[int
         setup.set("scale", f"{100 * SMALLEST_SCALE:.0f}")
     elif not large_enough:
         setup.set("fitToHeight", "0")
+
+
+def _per_page(inches: float, pages: str | None) -> float:
+    """What each page must hold. "0" pages means as many as it takes."""
+    return 0 if pages == "0" else inches / int(pages or 1)
 
 
 def _out_to(area: RangeRef, right: int) -> RangeRef:

@@ -18,14 +18,14 @@ class Growth:
 
     sheet: str
     row: int
-    depths: dict[int, int]  # for each column that grows, how many rows it comes to have
+    row_counts: dict[int, int]  # that each growing column comes to have
 
-    def depth(self, area: RangeRef) -> int:
+    def row_count(self, area: RangeRef) -> int:
         """How many rows the last row of an area becomes."""
         if area.bottom != self.row:
             return 1
-        inside = (rows for column, rows in self.depths.items() if area.left <= column <= area.right)
-        return max(inside, default=1)
+        inside = (column for column in self.row_counts if area.left <= column <= area.right)
+        return max((self.row_counts[column] for column in inside), default=1)
 
     def stretch(self, address: str) -> str:
         """An address such as B6 or A5:C6 D6, with whatever ends on the row reaching its end."""
@@ -35,7 +35,7 @@ class Growth:
         if not _CELL_OR_RANGE.fullmatch(address):
             return address
         area = RangeRef.parse(address)
-        extra = self.depth(area) - 1
+        extra = self.row_count(area) - 1
         return f"{area.start.a1}:{_down(area.end, extra)}" if extra else address
 
     def stretch_formula(
@@ -46,6 +46,8 @@ class Growth:
         With `lone_cells`, as in a chart, one cell stands for its column. With `per_row` the formula
         is repeated down the rows, so only what is pinned with $ means the whole column.
         """
+        if home != self.sheet and not may_name(formula, self.sheet):
+            return formula
         tokens = _tokens_with_ranges(formula)
         for index, token in enumerate(tokens):
             if token.cell is None or (token.sheet or home) != self.sheet:
@@ -75,6 +77,11 @@ def areas(formula: str, home: str) -> Iterator[tuple[str, RangeRef]]:
             yield token.sheet or home, token.lines
 
 
+def may_name(formula: str, sheet: str) -> bool:
+    """Much quicker than reading the formula, and never wrong when it says no."""
+    return sheet.replace("'", "''") in formula
+
+
 def reads_own_row(formula: str, home: str, row: int) -> bool:
     """Whether a formula in this row is about the row, and so belongs in each new one."""
     ends = (area.end for sheet, area in areas(formula, home) if sheet == home)
@@ -91,7 +98,7 @@ def filled_down(formula: str) -> Callable[[int], str]:
             rows.append(token.cell.row)
         else:
             pattern += token.text.replace("{", "{{").replace("}", "}}")
-    return lambda lower: pattern.format(*[min(row + lower, editor.MAX_ROW) for row in rows])
+    return lambda offset: pattern.format(*[min(row + offset, editor.MAX_ROW) for row in rows])
 
 
 def _tokens_with_ranges(formula: str) -> list[Token]:

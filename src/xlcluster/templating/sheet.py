@@ -1,6 +1,7 @@
 """Fills one sheet: first it grows, and once every sheet has grown it is written."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 from xlcluster import second_process
 from xlcluster.charts import draw_png
@@ -18,7 +19,7 @@ from xlcluster.templating import (
 from xlcluster.templating.anchors import TableAnchor
 from xlcluster.templating.cell_writer import CellWriter
 from xlcluster.templating.conditions import hide_empty_sections
-from xlcluster.templating.content import Block, ExcelChart, Picture, Value
+from xlcluster.templating.content import Block, ExcelChart, Picture, TableNotOnSheet, Value
 from xlcluster.templating.editor import CellRef, RangeRef, Sheet
 from xlcluster.templating.placeholders import PlaceholderCell, fill_sentence
 from xlcluster.templating.side_by_side import SideBySideTables
@@ -35,7 +36,7 @@ class SheetFiller:
         self._tables: dict[PlaceholderCell, TableAnchor] = {}
         self._drawing_sizes: dict[PlaceholderCell, drawings.Inches] = {}
         self._pngs: dict[PlaceholderCell, Callable[[], bytes]] = {}
-        self._table_rows: list[SideBySideTables] = []
+        self._side_by_side: list[SideBySideTables] = []
         for placeholder in self._placeholders:
             value = self._lone_value(placeholder)
             if isinstance(value, Block) and value.fields:
@@ -58,11 +59,12 @@ class SheetFiller:
         for row in sorted({table.body_row for table in tables}, reverse=True):
             side_by_side = SideBySideTables([table for table in tables if table.body_row == row])
             side_by_side.grow()
-            self._table_rows.append(side_by_side)
+            self._side_by_side.append(side_by_side)
 
+    @cached_property
     def areas(self) -> list[RangeRef]:
-        """The cells that each placeholder has come to cover."""
-        return [self._tables.get(each, each).area for each in self._placeholders]
+        """The cells that each placeholder has come to cover. Read this only after `grow`."""
+        return [self._tables.get(cell, cell).area for cell in self._placeholders]
 
     @property
     def drawing_count(self) -> int:
@@ -74,14 +76,13 @@ class SheetFiller:
         for placeholder in self._placeholders:
             self._write_cell(placeholder, writer)
         row_runs = self._write_tables(writer)
-        drawings.keep_proportions(self.sheet, writer.sizes.resized())
+        drawings.keep_proportions(self.sheet, writer.sizes.new_widths, writer.sizes.heightened_rows)
         for placeholder, size in self._drawing_sizes.items():
             self._add_drawing(placeholder, size)
-        areas = self.areas()
-        printing.keep_readable(self.sheet, areas, writer.sizes.heights)
-        last_row = max(self.sheet.rows().keys() | {area.bottom for area in areas})
+        printing.keep_readable(self.sheet, self.areas, writer.sizes.needed_heights)
+        last_row = max(self.sheet.rows().keys() | {area.bottom for area in self.areas})
         row_runs += dropdowns.add(self.sheet, list(self._tables.values()), last_row)
-        self._record_dimension(areas, row_runs)
+        self._record_dimension(row_runs)
         streaming.mark(self.sheet, row_runs)
         return row_runs
 
@@ -102,12 +103,12 @@ class SheetFiller:
     def _write_tables(self, writer: CellWriter) -> list[streaming.RowRun]:
         """Every column is measured before any row's height is set."""
         column_runs = {
-            row: [run for anchor in row.anchors for run in writer.column_runs(anchor)]
-            for row in self._table_rows
+            tables: [run for anchor in tables.anchors for run in writer.column_runs(anchor)]
+            for tables in self._side_by_side
         }
-        excel_tables.rename_columns(self.sheet, self.areas())
+        excel_tables.rename_columns(self.sheet, self.areas)
         writer.sizes.apply()
-        row_runs = [row.row_run(runs, writer.sizes) for row, runs in column_runs.items()]
+        row_runs = [tables.row_run(runs, writer.sizes) for tables, runs in column_runs.items()]
         for number, row_element in self.sheet.rows().items():
             writer.sizes.heighten(row_element, number)
         return row_runs
@@ -125,18 +126,19 @@ class SheetFiller:
             drawings.position(anchor, placeholder, size, value.bars.description)
 
     def _table_named(self, name: str) -> TableAnchor | None:
-        return next((t for t in self._tables.values() if t.placeholder.names[0] == name), None)
+        return next((table for table in self._tables.values() if table.name == name), None)
 
     def _locate(self, table: str, row: int, column: int) -> str:
         anchor = self._table_named(table)
         if anchor is None:
-            raise KeyError(table)
+            raise TableNotOnSheet(table)
         letter = editor.column_letter(anchor.columns[column])
-        return f"${letter}${anchor.body_row + row % max(anchor.length, 1)}"
+        offset = row % anchor.row_count  # so that -1 is the last
+        return f"${letter}${anchor.body_row + offset}"
 
-    def _record_dimension(self, filled: list[RangeRef], row_runs: list[streaming.RowRun]) -> None:
+    def _record_dimension(self, row_runs: list[streaming.RowRun]) -> None:
         for dimension in self.sheet.root.children_named("dimension"):
             before = elements.area_of(dimension)
-            corners = [before.start, before.end, *(area.end for area in filled)]
+            corners = [before.start, before.end, *(area.end for area in self.areas)]
             corners += [CellRef(run.last_row, before.left) for run in row_runs]
             dimension.set("ref", RangeRef.bounding(corners).a1)

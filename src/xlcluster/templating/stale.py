@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from xlcluster.templating import elements
-from xlcluster.templating.editor import Book, Element, RangeRef
+from xlcluster.templating.editor import Book, Element, RangeRef, Sheet
 from xlcluster.templating.references import areas
 
 _WORD = re.compile(r"[\w.\\]+")
-_UNTRACEABLE = {"indirect", "offset"}
+_UNTRACEABLE = {"indirect", "offset"}  # these functions may read any cell
 
 
 @dataclass(frozen=True)
@@ -66,41 +66,49 @@ def forget_results(book: Book, filled: Iterable[tuple[str, RangeRef]]) -> None:
                 _forget_chart_data(elements.parent(formula))
     for cache in book.pivot_caches():
         for source in cache.descendants("worksheetSource"):
-            dependencies = _Dependencies.of(
-                source.get("ref") or source.get("name") or "", source.get("sheet") or ""
-            )
-            if changes.reach(dependencies):
+            address_or_name = source.get("ref") or source.get("name") or ""
+            if changes.reach(_Dependencies.of(address_or_name, source.get("sheet") or "")):
                 cache.set("refreshOnLoad", "1")
 
 
 def _spread(book: Book, changes: _Changes) -> None:
     """Follow the changes through names and formulas until they reach nothing more."""
-    names = [
-        (name.get("name") or "", _Dependencies.of(name.text))
-        for name in elements.defined_names(book)
-    ]
-    cells = {}
-    for sheet in book.sheets:
-        names += [
-            (table.name, _Dependencies.of(table.area.a1, sheet.name)) for table in sheet.tables()
-        ]
-        for cell, formula in elements.cell_formulas(sheet):
-            at = elements.position(cell)
-            area = elements.area_of(formula) if formula.get("t") == "array" else RangeRef(at, at)
-            cells[sheet, area] = _Dependencies.of(sheet.formula_of(cell, at) or "", sheet.name)
-    while True:
-        reached_names = {name.lower() for name, reads in names if changes.reach(reads)}
+    names, unreached = _names(book), _formula_cells(book)
+    is_spreading = True
+    while is_spreading:
+        reached_names = {name for name, reads in names if changes.reach(reads)}
         is_spreading = not reached_names <= changes.names
         changes.names |= reached_names
-        for (sheet, area), reads in list(cells.items()):
+        for (sheet, area), reads in list(unreached.items()):
             if changes.reach(reads):
                 is_spreading = True
-                del cells[sheet, area]
+                del unreached[sheet, area]
                 changes.add(sheet.name, area)
                 for at in filter(sheet.has_cell, area.cells()):
                     _forget_value(sheet.cell(at))
-        if not is_spreading:
-            return
+
+
+def _names(book: Book) -> list[tuple[str, _Dependencies]]:
+    """The defined names and the Excel tables, in lower case."""
+    names = [
+        ((name.get("name") or "").lower(), _Dependencies.of(name.text))
+        for name in elements.defined_names(book)
+    ]
+    for sheet in book.sheets:
+        for table in sheet.tables():
+            names.append((table.name.lower(), _Dependencies.of(table.area.a1, sheet.name)))
+    return names
+
+
+def _formula_cells(book: Book) -> dict[tuple[Sheet, RangeRef], _Dependencies]:
+    """The cell of each formula, or all the cells of an array formula."""
+    cells = {}
+    for sheet in book.sheets:
+        for cell, formula in sheet.formulas:
+            at = elements.position(cell)
+            area = elements.area_of(formula) if formula.get("t") == "array" else RangeRef(at, at)
+            cells[sheet, area] = _Dependencies.of(sheet.formula_of(cell, at) or "", sheet.name)
+    return cells
 
 
 def _forget_value(cell: Element) -> None:

@@ -8,11 +8,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import IO
 
+import numpy as np
+import pyarrow as pa
+from pyarrow import compute
+
 from xlcluster.templating import editor
-from xlcluster.templating.cells import EMPTY
+from xlcluster.templating.cells import EMPTY, Texts, concatenated
 from xlcluster.templating.editor import Book, Sheet
 
-CELLS_AT_ONCE = 40_000
+ROWS_AT_ONCE = 4_000
 MANY_CELLS = 15_000_000  # a sheet with more may pass 2 GB, and needs the long form of zip
 _MARKER = re.compile(rb"\0(\d+)\0")  # XML cannot hold this character
 
@@ -22,13 +26,21 @@ class ColumnRun:
     """Cells down one column of a run of rows."""
 
     column: int
-    rows: range  # from the run's first row
-    styles: int | Sequence[int]
-    bodies: Callable[[int, int], list[str]]  # from one row up to another
+    rows: range  # counted from the run's first row
+    styles: int | Sequence[int]  # one for all the rows, or one for each
+    bodies: Callable[[slice], Texts]  # of those rows
 
     @classmethod
     def blank(cls, column: int, rows: range, style: int) -> "ColumnRun":
-        return cls(column, rows, style, lambda start, stop: [EMPTY] * (stop - start))
+        return cls(column, rows, style, lambda _: EMPTY)
+
+    def xml_pieces(self, rows: slice, row_numbers: Texts) -> list[Texts]:
+        opening = f'<c r="{editor.column_letter(self.column)}'
+        if isinstance(self.styles, int):
+            style = [f'" s="{self.styles}"' if self.styles else '"']
+        else:
+            style = ['" s="', pa.array(self.styles[rows], pa.int32()).cast(pa.string()), '"']
+        return [opening, row_numbers, *style, self.bodies(rows)]
 
 
 @dataclass(frozen=True)
@@ -36,47 +48,31 @@ class RowRun:
     """The rows that one row of the template became."""
 
     first_row: int
-    openings: Sequence[str]  # what follows the number in each row's opening tag
+    attributes: Sequence[str]  # the XML of each row's, but for its number
     column_runs: list[ColumnRun]  # from left to right
 
     @property
     def last_row(self) -> int:
-        return self.first_row + len(self.openings) - 1
+        return self.first_row + len(self.attributes) - 1
 
-    def chunks(self) -> Iterator[bytes]:
-        step = CELLS_AT_ONCE // (len(self.column_runs) + 1) + 1
-        ends = {
-            end
-            for column_run in self.column_runs
-            for end in (column_run.rows.start, column_run.rows.stop)
-        }
-        count = len(self.openings)
-        for start, stop in pairwise(sorted({*range(0, count, step), *ends, count})):
-            yield self._rows(start, stop).encode()
+    def chunks(self) -> Iterator[pa.Buffer]:
+        """A chunk also ends wherever a column starts or stops, so all its rows are alike."""
+        count = len(self.attributes)
+        cuts = {*range(0, count, ROWS_AT_ONCE), count}
+        for run in self.column_runs:
+            cuts |= {run.rows.start, run.rows.stop}
+        for start, stop in pairwise(sorted(cuts)):
+            yield self._xml(slice(start, stop))
 
-    def _rows(self, start: int, stop: int) -> str:
-        """Each piece of a row is laid down for all the rows at once, so no loop runs over cells."""
-        numbers = list(map(str, range(self.first_row + start, self.first_row + stop)))
-        pieces: list[str | Sequence[str]] = ['<row r="', numbers, self.openings[start:stop]]
-        for column_run in self.column_runs:
-            if start in column_run.rows:
-                opening = f'<c r="{editor.column_letter(column_run.column)}'
-                styles, bodies = _styles(column_run, start, stop), column_run.bodies(start, stop)
-                pieces += opening, numbers, styles, bodies
-        pieces.append("</row>")
-        flat = [piece if isinstance(piece, str) else "" for piece in pieces] * len(numbers)
-        for index, piece in enumerate(pieces):
-            if not isinstance(piece, str):
-                flat[index :: len(pieces)] = piece
-        return "".join(flat)
-
-
-def _styles(column_run: ColumnRun, start: int, stop: int) -> str | list[str]:
-    if isinstance(column_run.styles, int):
-        return f'" s="{column_run.styles}"' if column_run.styles else '"'
-    styles = column_run.styles[start:stop]
-    attribute = {style: f'" s="{style}"' for style in set(styles)}
-    return list(map(attribute.__getitem__, styles))
+    def _xml(self, rows: slice) -> pa.Buffer:
+        numbers = pa.array(self.first_row + np.arange(rows.start, rows.stop)).cast(pa.string())
+        pieces = ['<row r="', numbers, '"', pa.array(self.attributes[rows], pa.string()), ">"]
+        for run in self.column_runs:
+            if rows.start in run.rows:
+                pieces += run.xml_pieces(rows, numbers)
+        xml = concatenated(*pieces, "</row>")
+        *_, texts_end_to_end = xml.buffers()
+        return texts_end_to_end[: compute.sum(compute.binary_length(xml)).as_py()]
 
 
 def mark(sheet: Sheet, row_runs: list[RowRun]) -> None:
@@ -89,11 +85,11 @@ def write(book: Book, row_runs: dict[str, list[RowRun]], stream: IO[bytes]) -> N
     """Write every part, with the rows of each sheet's part in place of their markers."""
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, data in book.parts():
-            own = row_runs.get(name, [])
-            cell_count = sum(len(run.openings) * len(run.column_runs) for run in own)
+            runs = row_runs.get(name, [])
+            cell_count = sum(len(run.attributes) * len(run.column_runs) for run in runs)
             with archive.open(name, "w", force_zip64=cell_count > MANY_CELLS) as part:
-                if own:
-                    _compress_alongside(_spliced(data, own), part)
+                if runs:
+                    _compress_alongside(_spliced(data, runs), part)
                 else:
                     part.write(data)
 
@@ -108,9 +104,9 @@ def _spliced(xml: bytes, row_runs: list[RowRun]) -> Iterator[bytes]:
 
 
 def _compress_alongside(chunks: Iterator[bytes], part: IO[bytes]) -> None:
-    """zlib frees the interpreter, so one chunk is compressed while the next is made."""
+    """zlib and Arrow both release the GIL, so one chunk is compressed while the next is made."""
     with ThreadPoolExecutor(1) as pool:
-        writing = pool.submit(part.write, b"")
+        writing = pool.submit(part.write, next(chunks))
         for chunk in chunks:
             writing.result()
             writing = pool.submit(part.write, chunk)

@@ -26,6 +26,7 @@ class Styles:
     def __init__(self, book: Book) -> None:
         self._book = book
         self._formats = list(book.stylesheet.require("cellXfs").elements())
+        # Cached for this workbook alone, so that each new format is added once.
         self.metrics = cache(self._metrics)
         self.number_format = cache(self._number_format)
         self.derive = cache(self._derive)
@@ -36,16 +37,16 @@ class Styles:
         if number_format:
             return replace(self.metrics(style), number_format=number_format)
         own = self._book.cell_format(style)
-        scale = own.points / self._book.default_font_points() * (BOLD_WIDTH if own.bold else 1)
+        scale = own.points / self._book.default_font_points * (BOLD_WIDTH if own.bold else 1)
         return CellMetrics(own.number_format, own.wraps, own.points, scale, own.indent)
 
     def _number_format(self, base: int, wanted: str | None, for_date: str | None = None) -> str:
         """The template's format wins unless it is General, but a date always shows as a date."""
         code = self.metrics(base).number_format
-        choices = [code if code != "General" else None, wanted]
+        candidates = [each for each in (code, wanted) if each and each != "General"]
         if for_date:
-            return next((c for c in choices if c and editor.is_date_format(c)), for_date)
-        return next(filter(None, choices), code)
+            return next(filter(editor.is_date_format, candidates), for_date)
+        return candidates[0] if candidates else "General"
 
     def _derive(self, base: int, number_format: str, fill: str | None = None) -> int:
         """The style that is `base` with this number format and fill."""
