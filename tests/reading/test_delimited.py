@@ -55,6 +55,7 @@ SAVED = {
     "title": lambda f: 'Buyers, by name\n"Two\nlines"\n\n' + text(f),
     "notes": lambda f: text(f) + "\nSource: ledger\nPrinted, today\n",
     "total": lambda f: text(f) + f"Total,,{f.Revenue.sum()},{f.Orders.sum()}\n",
+    "wide note": lambda f: text(f) + "\nSource: ledger,,,,,,,\n",
     "pasted twice": lambda f: text(f[:-5]) + "\n" + text(f[-5:]),
     "trailing commas": lambda f: text(f).replace("\n", ",,\n") + ",,,,,,\n",
     "no last line end": lambda f: text(f).rstrip(),
@@ -76,16 +77,28 @@ def test_currency_signs_in_a_windows_file(sign, buyers, read):
     assert read(content.encode("cp1252")).frame["Revenue"].equals(buyers["Revenue"])
 
 
-def test_a_guessed_code_page_is_named(read):
-    table = read("\n".join(["Клиент;Выручка", "Иванов;1,5", "Петров;2"]).encode("cp1251"))
-    assert table.frame.to_dict("list") == {"Клиент": ["Иванов", "Петров"], "Выручка": [1.5, 2]}
-    assert "windows-1251" in str(table.assumptions[0])
+@pytest.mark.parametrize(
+    ("page", "name"), [("cp1251", "Иванов"), ("cp932", "山田"), ("cp1250", "Łódź")]
+)
+def test_text_that_is_not_unicode_is_in_this_computers_code_page(page, name, read, monkeypatch):
+    monkeypatch.setattr(delimited, "_OWN_CODE_PAGE", page)
+    content = f"{name};Spend\n{name} A;1,5\n{name} B;2"
+    table = read(content.encode(page))
+    assert table.names == [name, "Spend"]
+    assert page in str(table.assumptions[0])
+    assert read(content).names == [name, "Spend"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_the_only_accent_is_far_down(encoding, read):
+    content = "Name,Spend\n" + "Smith and Sons Limited,1\n" * 10_000 + "Müller,2\n"
+    assert read(content.encode(encoding)).frame["Name"].iloc[-1] == "Müller"
 
 
 def test_short_rows_keep_their_places(buyers, read):
     lines = text(buyers).splitlines()
-    for place in (3, -9, -8, -2):
-        lines[place] = lines[place].rpartition(",")[0]
+    for index in (3, -9, -8, -2):
+        lines[index] = lines[index].rpartition(",")[0]
     table = read("\n".join(lines))
     assert table.frame["Revenue"].tolist() == buyers["Revenue"].tolist()
     assert table.frame["Last order"].isna().sum() == 4
@@ -220,7 +233,7 @@ def test_a_few_accents_among_numbers_are_western(read, words):
     assert set(read(in_cells.encode("cp1252")).frame["Name"]) == set(words)
 
 
-def test_a_stated_encoding_overrules_the_guess(buyers, read):
+def test_a_stated_encoding_overrules_the_default(buyers, read):
     content = text(buyers[["Orders", "Revenue"]].rename(columns={"Revenue": "Ł"})).encode("cp1250")
     assert read(content, options=Options(encoding="cp1250")).names == ["Orders", "Ł"]
     for wrong, cause in (("utf-8", "cannot be decoded"), ("klingon", "no encoding")):

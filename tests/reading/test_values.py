@@ -43,6 +43,10 @@ def values(table):
         ("12,5 €", 12.5),
         ("45%", 0.45),
         ("4,5 %", 0.045),
+        ("%12", 0.12),
+        ("-%4,5", -0.045),
+        ("R 1,200", 1200),
+        ("R1 200,50", 1200.5),
         ("(300)", -300),
         ("300-", -300),
         ("\u22127", -7),
@@ -66,9 +70,24 @@ def test_number_as_typed(typed, value):
     assert not table.verbatim
 
 
-@pytest.mark.parametrize("text", ["1.2.3", "12A", "R100", "1,23,4", "10-20", "5 5", "12:30", "$"])
+@pytest.mark.parametrize(
+    "text",
+    ["1.2.3", "12A", "R100", "R 101", "R1.2", "P3D", "P1M", "1,23,4", "10-20", "5 5", "12:30", "$"],
+)
 def test_text_that_only_resembles_a_number(text):
     assert values(column(text, text)) == [text, text]
+
+
+def test_one_plain_amount_shows_that_r_is_rand():
+    table = column("R950", "R 12.50", "ZAR 7", "R -", "R2m")
+    assert values(table) == [950, 12.5, 7, 0, 2e6]
+    assert "mixes" in str(column("R 1,200.00", "Rs 5").ambiguous["x"])
+    assert read_grid([["R1", "R2"], ["4", "5"], ["3", "5"]]).names == ["R1", "R2"]
+
+
+def test_iso_durations():
+    table = column("PT5M", "PT1H2M3.5S", "P1DT12H", "P0D")
+    assert [day * 86_400 for day in values(table)] == pytest.approx([300, 3723.5, 129_600, 0])
 
 
 @pytest.mark.parametrize(

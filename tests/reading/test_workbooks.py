@@ -89,6 +89,16 @@ def test_a_sheet_by_name_or_by_preference(tmp_path):
         read_file(path, Options(sheet="Many"))
 
 
+@pytest.mark.parametrize("date_1904", [False, True])
+def test_counts_in_cells_with_a_date_format(tmp_path, date_1904):
+    counts = [*range(20, 40), 1, 7, 59, 61, 400]
+    with xlsxwriter.Workbook(tmp_path / "b.xlsx", {"date_1904": date_1904}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["Orders", *counts])
+        sheet.write_column("A22", counts[20:], book.add_format({"num_format": "d-mmm-yy"}))
+    assert read_file(tmp_path / "b.xlsx").frame["Orders"].tolist() == counts
+
+
 def test_raw_sheets_start_at_a1(tmp_path):
     path = workbook(tmp_path / "b.xlsx", {"Model": [[], [None, "k", 4]], "Data": TABLE, "E": []})
     assert read_sheets(path, skip=["Data"]) == {"Model": [[None] * 3, [None, "k", 4]], "E": []}

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,31 +12,36 @@ from numpy.typing import NDArray
 from xlcluster.arrays import Floats, Ints, Mask, Moments
 
 NO_TIME = np.datetime64("NaT", "us")
-EXACT_INTEGERS = 10**15  # Excel keeps 15 digits
+EXACT_DIGITS = 15  # as many as Excel keeps
+EXACT_INTEGERS = 10**EXACT_DIGITS
 
-# COM hands over an error cell as this number plus Excel's code for the error.
+# COM hands over an error cell as this number plus Excel's number for the error.
 COM_ERROR = 0x800A0000 - 2**32
-_ERROR_CODES = range(0x700, 0x900)
+ERROR_NUMBERS = range(2000, 2100)
 _ERRORS = {2000: "#NULL!", 2007: "#DIV/0!", 2015: "#VALUE!", 2023: "#REF!", 2029: "#NAME?"}
 _ERRORS |= {2036: "#NUM!", 2042: "#N/A", 2045: "#SPILL!", 2050: "#CALC!"}
-_BLOCK = 1024
+_BLOCK = 1024  # cells
 _type_of: Any = np.frompyfunc(type, 1, 1)
 
 
-def sort_by_type(
-    values: NDArray[np.object_],
-) -> tuple[Floats, Moments | None, Ints, list[str]]:
-    """Numbers and moments in place, then the rows that hold texts, and those texts."""
+class SortedCells(NamedTuple):
+    numbers: Floats  # NaN in the other rows
+    moments: Moments | None
+    text_rows: Ints
+    texts: list[str]  # one for each of those rows
+
+
+def sort_by_type(values: NDArray[np.object_]) -> SortedCells:
     numbers, moments = np.full(len(values), np.nan), None
-    mixed = np.ones(len(values), bool)
-    for start in range(0, len(values), _BLOCK):  # most blocks hold only floats: skip the sorting
+    is_unsorted = np.ones(len(values), bool)
+    for start in range(0, len(values), _BLOCK):  # most blocks hold only floats
         block = slice(start, start + _BLOCK)
         if pd.api.types.infer_dtype(values[block], skipna=False) == "floating":
-            numbers[block], mixed[block] = values[block], False
-    rest = np.flatnonzero(mixed)
+            numbers[block], is_unsorted[block] = values[block], False
+    rest = np.flatnonzero(is_unsorted)
     rest = rest[pd.notna(values[rest])]
     type_codes, types = pd.factorize(_type_of(values[rest]))
-    worded, texts = [rest[:0]], list[str]()
+    text_rows, texts = [np.zeros(0, np.int64)], list[str]()
     for code, kind in enumerate(types):
         rows = rest[type_codes == code]
         cells = values[rows]
@@ -48,14 +53,14 @@ def sort_by_type(
         elif issubclass(kind, Real | Decimal) and kind is not bool:
             numbers[rows] = cells
             if issubclass(kind, Integral):
-                odd = rows[is_no_amount(numbers[rows])]
-                numbers[odd] = np.nan
-                worded.append(odd)
-                texts += map(_integer_text, values[odd])
+                no_amounts = rows[is_no_amount(numbers[rows])]
+                numbers[no_amounts] = np.nan
+                text_rows.append(no_amounts)
+                texts += map(_integer_text, values[no_amounts])
         else:
-            worded.append(rows)
+            text_rows.append(rows)
             texts += cells.tolist() if kind is str else map(_other_text, cells)
-    return numbers, moments, np.concatenate(worded), texts
+    return SortedCells(numbers, moments, np.concatenate(text_rows), texts)
 
 
 def _wall_clock(cells: NDArray[Any]) -> Moments:
@@ -66,9 +71,9 @@ def _wall_clock(cells: NDArray[Any]) -> Moments:
 
 def is_no_amount(integers: Floats) -> Mask:
     """Error codes, and identifiers that a float would round."""
-    code = integers - COM_ERROR
-    is_error = (code >= _ERROR_CODES.start) & (code < _ERROR_CODES.stop)
-    return is_error | (np.abs(integers) >= EXACT_INTEGERS)
+    number = integers - COM_ERROR
+    is_error = (number >= ERROR_NUMBERS.start) & (number < ERROR_NUMBERS.stop)
+    return np.asarray(is_error | (np.abs(integers) >= EXACT_INTEGERS))
 
 
 def _integer_text(cell: int) -> str:
@@ -78,4 +83,5 @@ def _integer_text(cell: int) -> str:
 def _other_text(cell: Any) -> str:
     if isinstance(cell, bool | np.bool_):
         return str(cell).upper()
-    return str(cell.value if type(cell).__name__ == "CellError" else cell)
+    is_calamine_error = type(cell).__name__ == "CellError"
+    return str(cell.value if is_calamine_error else cell)

@@ -18,7 +18,8 @@ from xlcluster.reading.cell_types import NO_TIME, is_no_amount, sort_by_type
 RowIndices = NDArray[np.int64]
 
 _SPACES = " \t\r\n\0\xa0\u200b\u3000\ufeff"
-_SAMPLE = 1024
+_SAMPLE = 1024  # cells that show whether a column's texts repeat
+_NO_CODE = np.int32(-1)
 _NO_TEXTS = pa.array([], pa.string())
 
 
@@ -37,25 +38,26 @@ class RawColumn:
     @classmethod
     def of_texts(cls, texts: pa.Array) -> Self:
         """From Arrow strings, plain or dictionary-encoded. Spaces are trimmed; "" is blank."""
-        encoded = pa.types.is_dictionary(texts.type)
-        pool = pc.utf8_trim(texts.dictionary if encoded else texts, _SPACES)
-        lengths = pc.binary_length(pool).fill_null(0).to_numpy()
-        codes = np.where(lengths > 0, np.arange(len(pool), dtype=np.int32), np.int32(-1))
-        if encoded:
-            codes = np.append(codes, np.int32(-1))[texts.indices.fill_null(-1).to_numpy()]
-        return cls(codes, pool)
+        is_encoded = pa.types.is_dictionary(texts.type)
+        trimmed = pc.utf8_trim(texts.dictionary if is_encoded else texts, _SPACES)
+        is_filled = np.asarray(pc.binary_length(trimmed)) > 0
+        codes = np.where(is_filled, np.arange(len(trimmed), dtype=np.int32), _NO_CODE)
+        if not is_encoded:
+            return cls(codes, trimmed)
+        indices = np.asarray(texts.indices.fill_null(-1) if texts.null_count else texts.indices)
+        return cls(indices if is_filled.all() else np.append(codes, _NO_CODE)[indices], trimmed)
 
     @classmethod
     def of_values(cls, values: NDArray[Any]) -> Self:
         """From a NumPy column of floats, of datetimes or of any Python objects."""
-        codes = np.full(len(values), -1, np.int32)
+        codes = np.full(len(values), _NO_CODE)
         if values.dtype.kind == "f":
             return cls(codes, numbers=values.astype(float, copy=False))
         if values.dtype.kind == "M":
             return cls(codes, moments=values.astype(NO_TIME.dtype))
-        numbers, moments, worded, texts = sort_by_type(values)
+        numbers, moments, text_rows, texts = sort_by_type(values)
         text_cells = cls.of_texts(_arrow_strings(texts).dictionary_encode())
-        codes[worded] = text_cells.codes
+        codes[text_rows] = text_cells.codes
         return cls(codes, text_cells.texts, _unless_blank(numbers, slice(None)), moments)
 
     def __len__(self) -> int:
@@ -71,7 +73,7 @@ class RawColumn:
 
     def spread(self, per_text: NDArray[Any], otherwise: object) -> NDArray[Any]:
         """Give each text cell its text's value, and the other cells `otherwise`."""
-        return np.append(per_text, np.array([otherwise], per_text.dtype)).take(self.codes)
+        return np.append(per_text, np.array([otherwise], per_text.dtype))[self.codes]
 
     def as_numbers(self, per_text: Floats) -> Floats:
         """The texts' values, together with the cells that were numbers all along."""
@@ -94,13 +96,14 @@ class RawColumn:
         numbers, moments = (_unless_blank(each, rows) for each in (self.numbers, self.moments))
         if codes.max(initial=-1) < 0:
             return RawColumn(codes, _NO_TEXTS, numbers, moments)
-        used = np.zeros(len(self.texts) + 1, bool)
-        used[codes] = True
-        kept = np.flatnonzero(used[:-1])
-        if kept[-1] - kept[0] < len(kept):  # as when only a header is left out: nothing to copy
-            codes = np.maximum(codes - np.int32(kept[0]), np.int32(-1))
+        is_used = np.zeros(len(self.texts) + 1, bool)  # the last is for the code -1
+        is_used[codes] = True
+        kept = np.flatnonzero(is_used[:-1])
+        if kept[-1] - kept[0] < len(kept):  # one run, as when only a header is left out
+            codes = codes - np.int32(kept[0])
+            codes.clip(min=_NO_CODE, out=codes)
             return RawColumn(codes, self.texts[kept[0] : kept[-1] + 1], numbers, moments)
-        renumbered = np.full(len(used), -1, np.int32)
+        renumbered = np.full(len(is_used), _NO_CODE)
         renumbered[kept] = np.arange(len(kept))
         return RawColumn(renumbered[codes], self.texts.take(kept), numbers, moments)
 
@@ -137,11 +140,13 @@ def _column_of(top: Any, below: list[Any]) -> RawColumn:
         return RawColumn.of_texts(texts if are_distinct else texts.dictionary_encode())
     if types <= {float, int} and type(top) in (str, float, int):
         numbers = np.fromiter(chain([np.nan if is_headed else top], below), float, 1 + len(below))
-        if not (int in (*types, type(top)) and is_no_amount(numbers).any()):
-            codes = np.full(len(numbers), -1, np.int32)
-            header = top.strip(_SPACES) if is_headed else ""
-            codes[0] = 0 if header else -1
-            return RawColumn(codes, _arrow_strings([header]) if header else _NO_TEXTS, numbers)
+        has_integers = int in types or type(top) is int
+        if not (has_integers and is_no_amount(numbers).any()):
+            codes = np.full(len(numbers), _NO_CODE)
+            if is_headed and (header := top.strip(_SPACES)):
+                codes[0] = 0
+                return RawColumn(codes, _arrow_strings([header]), numbers)
+            return RawColumn(codes, numbers=numbers)
     return RawColumn.of_values(np.fromiter([top, *below], object))
 
 
@@ -149,8 +154,8 @@ def matches(texts: pa.Array, pattern: str) -> Mask:
     """Which texts match the whole pattern, in any letter case."""
     if not len(texts):
         return np.zeros(0, bool)
-    matched = pc.match_substring_regex(texts, f"(?i)^(?:{pattern})$").fill_null(False)
-    return np.asarray(matched.to_numpy(zero_copy_only=False))
+    matched = pc.match_substring_regex(texts, f"(?i)^(?:{pattern})$")
+    return np.asarray(matched.fill_null(False) if matched.null_count else matched)
 
 
 def starting_with(texts: pa.Array, characters: str) -> RowIndices:
@@ -167,7 +172,7 @@ def starting_with(texts: pa.Array, characters: str) -> RowIndices:
 
 def plain_forms(texts: pa.Array) -> pa.Array:
     """With no-break spaces, full-width digits and the like made ordinary."""
-    return texts if pc.all(pc.string_is_ascii(texts)).as_py() else pc.utf8_normalize(texts, "NFKC")
+    return pc.utf8_normalize(texts, "NFKC") if pc.string_is_ascii(texts).false_count else texts
 
 
 def as_text(cell: object) -> str:
@@ -183,7 +188,8 @@ def _unless_blank(values: NDArray[Any] | None, rows: RowIndices | slice) -> NDAr
     if values is None:
         return None
     taken = values[rows]
-    return None if np.isnan(taken[:1]).all() and np.isnan(taken).all() else taken
+    starts_blank = np.isnan(taken[:1]).all()  # which spares most columns the whole test
+    return None if starts_blank and np.isnan(taken).all() else taken
 
 
 def _arrow_strings(texts: list[str]) -> pa.Array:

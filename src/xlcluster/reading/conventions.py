@@ -18,6 +18,7 @@ _MEANINGS = {
     "mdy": "the month first",
     "ymd": "the year first",
 }
+_NEARLY_ALL = 0.9
 _OTHER_COLUMNS = "other columns are written so"
 _OPPOSITES = {".": ",", ",": ".", "dmy": "mdy", "mdy": "dmy", "ymd": "dmy"}
 
@@ -54,7 +55,8 @@ class Convention(NamedTuple):
 def prevailing(votes: Mapping[str, int]) -> str | None:
     """The convention with nearly all the votes: one slip of the hand does not unsettle a column."""
     total = sum(votes.values())
-    return next((name for name, count in votes.items() if count and count >= 0.9 * total), None)
+    most = max(votes, key=votes.__getitem__)
+    return most if total and votes[most] >= _NEARLY_ALL * total else None
 
 
 def settle(
@@ -68,7 +70,8 @@ def settle(
     if candidates.doubtful is None:
         return Convention(next(iter(candidates.values)))
     others = [name for name in candidates.values if name in elsewhere]
-    year_first = "ymd" if candidates.likely == "ymd" else None
+    # Dates that look like yy/mm/dd follow no other column's order.
+    shown_elsewhere = others[0] if len(others) == 1 and candidates.likely != "ymd" else None
     # Excel separates with semicolons only where the decimal mark is a comma and the day comes
     # first. Other programs do so anywhere, so 1.234 stays in doubt.
     european = delimiter == ";"
@@ -76,20 +79,17 @@ def settle(
     evidence: tuple[tuple[str | None, str], ...] = (
         (candidates.shown, ""),
         (getattr(options, candidates.option), ""),
-        (
-            others[0] if len(others) == 1 and not year_first else None,
-            _OTHER_COLUMNS,
-        ),
+        (shown_elsewhere, _OTHER_COLUMNS),
         (saved, ""),
         ("." if delimiter in (",", " ") else None, ""),
         (candidates.likely, "that fits the rest of the column"),
         ("," if european and "," in candidates.doubtful else None, semicolons),
         ("dmy" if european else None, semicolons),
     )
-    return next(
-        (Convention(name, why) for name, why in evidence if name and name in candidates.values),
-        None,
-    )
+    for name, why in evidence:
+        if name and name in candidates.values:
+            return Convention(name, why)
+    return None
 
 
 def assumed(column: str, candidates: ParseCandidates, convention: Convention) -> Assumption:

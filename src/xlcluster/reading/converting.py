@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -21,17 +22,24 @@ from xlcluster.reading.conventions import ParseCandidates
 from xlcluster.reading.headers import is_date_header, is_id_header
 from xlcluster.reading.layout import GAP, GAP_INITIALS, MISSING
 from xlcluster.reading.numbers import spelled_as_codes
-from xlcluster.wording import counted
+from xlcluster.reading.parsing import ParsedColumn
+from xlcluster.wording import counted, shortened
+
+_SAMPLE = 1000  # dates that show whether a column has times
+_TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 
 
 @dataclass(frozen=True)
 class Column:
+    """One column's part of each field of a `Table`."""
+
     values: Any  # an array of floats, datetimes or strings
     verbatim: "pd.Series | None" = None
     format: str | None = None
     coded: bool = False
     doubt: ClusterError | None = None
     assumptions: tuple[Assumption, ...] = ()
+    reading: Mapping[str, str] = field(default_factory=dict)  # by topic
 
     def assuming(self, *assumed: Assumption) -> "Column":
         return replace(self, assumptions=(*assumed, *self.assumptions))
@@ -42,10 +50,14 @@ class ColumnSource:
     """A column's cells, and what else says how to take them."""
 
     name: str
-    cells: RawColumn
+    parsed: ParsedColumn
     cell_format: str | None
     date1904: bool
     had_percents: bool = False  # in the file that the saved reading is of
+
+    @property
+    def cells(self) -> RawColumn:
+        return self.parsed.cells
 
 
 def number_column(source: ColumnSource, candidates: ParseCandidates, mark: str) -> Column:
@@ -54,7 +66,7 @@ def number_column(source: ColumnSource, candidates: ParseCandidates, mark: str) 
         first, second = candidates.units[:2]
         doubt = f"Column '{name}' mixes {first} and {second}; convert its values to one of them."
         return replace(text_column(cells), doubt=ClusterError(doubt))
-    values = cells.as_numbers(candidates.values[mark])
+    values = source.parsed.numbers(mark)
     if cells.moments is not None:  # an amount whose cell has a date's format
         values = np.fmax(values, serials.to_serials(cells.moments, source.date1904))
     if np.isinf(values).any():
@@ -65,7 +77,8 @@ def number_column(source: ColumnSource, candidates: ParseCandidates, mark: str) 
         verbatim = pd.Series(cells.objects(), dtype=object)
     coded |= bool(source.cell_format and re.fullmatch("00+", source.cell_format))
     assumed = (*rescaled, *_estimated(source, candidates, mark), *unread)
-    return Column(values, verbatim, candidates.format or source.cell_format, coded, None, assumed)
+    cell_format = candidates.format or source.cell_format
+    return Column(values, verbatim, cell_format, coded, assumptions=assumed)
 
 
 def dates_in_numbers(source: ColumnSource, numbers: Floats) -> Column | None:
@@ -76,38 +89,33 @@ def dates_in_numbers(source: ColumnSource, numbers: Floats) -> Column | None:
         return _dated(source, days)
     if is_id_header(source.name):
         return None
-    is_headed_so = is_date_header(source.name)
-    moments = (
-        serials.from_any_numbers(numbers, source.date1904)
-        if is_headed_so
-        else serials.from_digits(numbers)
-    )
+    if is_date_header(source.name):
+        moments = serials.from_any_numbers(numbers, source.date1904)
+    else:
+        moments = serials.from_digits(numbers)
     return None if moments is None else _dated(source, moments)
 
 
 def date_column(source: ColumnSource, candidates: ParseCandidates, order: str) -> Column:
     cells = source.cells
     moments = cells.spread(candidates.values[order], NO_TIME)
-    numbered = (
-        None if cells.numbers is None else serials.from_any_numbers(cells.numbers, source.date1904)
-    )
-    stored = [each for each in (cells.moments, numbered) if each is not None]
+    stored = [] if cells.moments is None else [cells.moments]
+    if cells.numbers is not None:
+        numbered = serials.from_any_numbers(cells.numbers, source.date1904)
+        stored += [] if numbered is None else [numbered]
     for each in stored:
         np.copyto(moments, each, where=~np.isnat(each))
-    if (
-        candidates.shown
-        and stored
-        and (fixed := serials.unswapped(moments, cells.codes >= 0)) is not None
-    ):
-        swapped = _about(
-            source,
-            "swapped dates",
-            f"Day and month are swapped back in part of '{source.name}'",
-            "Excel had converted only the dates up to the 12th",
-            share=float(np.mean(cells.codes < 0)),
-        )
-        return _dated(source, fixed).assuming(swapped)
-    return _dated(source, moments)
+    fixed = serials.unswapped(moments, cells.codes >= 0) if candidates.shown and stored else None
+    if fixed is None:
+        return _dated(source, moments)
+    swapped = _about(
+        source,
+        "swapped dates",
+        f"Day and month are swapped back in part of '{source.name}'",
+        "Excel had converted only the dates up to the 12th",
+        share=float(np.mean(cells.codes < 0)),
+    )
+    return _dated(source, fixed).assuming(swapped)
 
 
 def text_column(cells: RawColumn) -> Column:
@@ -130,7 +138,7 @@ def _about(
 def _dated(source: ColumnSource, moments: Moments) -> Column:
     cell_format = source.cell_format
     if not (cell_format and serials.is_date_format(cell_format)):
-        is_timed = (moments[:1000] > moments[:1000].astype("datetime64[D]")).any()
+        is_timed = (moments[:_SAMPLE] > moments[:_SAMPLE].astype("datetime64[D]")).any()
         cell_format = "yyyy-mm-dd hh:mm" if is_timed else "yyyy-mm-dd"
     verbatim, unread = _unread(source, moments, "dates")
     return Column(moments, verbatim, cell_format, assumptions=unread)
@@ -142,12 +150,14 @@ def _in_one_percent_scale(
     """Beside 15%, a bare 16 is 16%, and a bare 0.16 is too."""
     if percents is None and not source.had_percents:
         return values, ()
-    has_sign = (
-        np.zeros(len(values), bool) if percents is None else source.cells.spread(percents, False)
-    )
-    signed, bare = (np.abs(values[each & (np.abs(values) > 0)]) for each in (has_sign, ~has_sign))
-    least_as_typed = 10 * np.median(signed) if len(signed) else 1
-    if not len(bare) or np.median(bare) <= least_as_typed:
+    has_sign = np.zeros(len(values), bool)
+    if percents is not None:
+        has_sign = source.cells.spread(percents, False)
+    sizes = np.abs(values)
+    signed, bare = sizes[has_sign & (sizes > 0)], sizes[~has_sign & (sizes > 0)]
+    # Ten times lies halfway, in orders of magnitude, between the same scale and a hundred times it.
+    largest_fraction = 10 * np.median(signed) if len(signed) else 1
+    if not len(bare) or np.median(bare) <= largest_fraction:
         return values, ()
     decided = f"In '{source.name}', {as_text(bare[0])} counts as {as_text(bare[0])}%"
     assumed = _about(
@@ -164,16 +174,16 @@ def _estimated(
     first = int(candidates.estimates.argmax())
     typed, value = source.cells.texts[first].as_py(), as_text(candidates.values[mark][first])
     share = float(source.cells.spread(candidates.estimates, False).mean())
-    return (
-        _about(source, "estimates", f"In '{source.name}', {typed} counts as {value}", share=share),
-    )
+    decided = f"In '{source.name}', {typed} counts as {value}"
+    return (_about(source, "estimates", decided, share=share),)
 
 
 def _unread(
     source: ColumnSource, values: NDArray[Any], kind: str
 ) -> tuple["pd.Series | None", tuple[Assumption, ...]]:
     """The column with its unread cells as typed, and a record if any was more than a gap."""
-    rows = np.flatnonzero(source.cells.filled & np.isnan(values))
+    rows = np.flatnonzero(np.isnan(values))
+    rows = rows[source.cells.filled[rows]]
     if not len(rows):
         return None, ()
     unread = source.cells.take(rows)
@@ -186,7 +196,7 @@ def _unread(
     stray = unread.spread(~matches(unread.texts, MISSING), True)
     if not stray.any() or is_id_header(source.name):
         return verbatim, ()
-    example = as_text(typed[rows[stray.argmax()]])[:40]
+    example = shortened(as_text(typed[rows[stray.argmax()]]), 40)
     others = f"{counted(stray.sum(), 'other cell')}, such as '{example}'"
     decided = f"'{source.name}' holds {kind}; {others}, counted as blank"
     return verbatim, (_about(source, f"unread {kind}", decided, share=stray.sum() / len(values)),)
@@ -194,21 +204,23 @@ def _unread(
 
 def _one_spelling(texts: pa.Array) -> pa.Array:
     """Texts that look the same are the same: accents are composed, and all spaces ordinary."""
-    odd = pc.invert(pc.string_is_ascii(texts))
-    if not odd.true_count:
+    not_ascii = pc.invert(pc.string_is_ascii(texts))
+    if not_ascii.true_count == 0:
         return texts
-    forms = [unicodedata.normalize("NFC", text) for text in texts.filter(odd).to_pylist()]
+    forms = [unicodedata.normalize("NFC", text) for text in texts.filter(not_ascii).to_pylist()]
     spaced = pc.replace_substring(pa.array(forms, texts.type), "\xa0", " ")
-    return pc.replace_with_mask(texts, odd, spaced)
+    return pc.replace_with_mask(texts, not_ascii, spaced)
 
 
 def _without_gaps(texts: pa.Array) -> pa.Array:
     is_gap, rows = np.zeros(len(texts), bool), starting_with(texts, GAP_INITIALS)
-    is_gap[rows] = matches(texts.take(rows), GAP)
+    if len(rows):
+        is_gap[rows] = matches(texts.take(rows), GAP)
     return pc.if_else(is_gap, None, texts) if is_gap.any() else texts
 
 
 def _strings(texts: pa.Array, codes: NDArray[np.int32]) -> Any:
+    texts = texts.cast(pa.large_string())  # as pandas holds them
     if not np.array_equal(codes, np.arange(len(texts))):
         texts = texts.take(pa.array(codes, mask=codes < 0))
-    return pd.array(texts.cast(pa.large_string()), dtype="str")
+    return pd.array(texts, dtype=_TEXT)

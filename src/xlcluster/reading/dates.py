@@ -28,8 +28,12 @@ _DATE = (
 )
 _ONE_DATE = re.compile(_DATE, re.IGNORECASE)
 _COMPACT = r"(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)Z?"  # 20240131T093000
-_FIGURE = re.compile(r"(?!00\d\d)[-+.0-9]*")  # the year 0001 is no date, and is not 2001
+_HAS_TWO_NUMBERS = r".*\d\D+\d.*"  # as every date has, and far quicker to test
+_NUMBER = re.compile(r"(?!00\d\d)[-+.0-9]*")  # the year 0001 is no date, and is not 2001
 _LAST_YEAR_OF_2000S = 49  # in two digits
+_MOST_YEARS_APART = 8  # for dates in two-digit years to be taken as yy/mm/dd
+_FEWEST_DAYS = 8  # different ones, to tell a part that holds days from one that holds years
+_SAMPLE = 100
 
 
 def is_date(text: str) -> bool:
@@ -42,13 +46,14 @@ def is_date(text: str) -> bool:
 def read_dates(texts: pa.Array) -> ParseCandidates:
     """The texts as moments, NaT where they are none."""
     with suppress(pa.ArrowInvalid):  # the quick way, for ISO dates
-        texts[:100].cast(pa.timestamp("us"))
+        texts[:_SAMPLE].cast(pa.timestamp("us"))  # a failing cast is slow, so fail early
         return ParseCandidates({"dmy": texts.cast(pa.timestamp("us")).to_numpy()})
     by_order = {order: np.full(len(texts), NO_TIME) for order in ("dmy", "mdy")}
     texts = plain_forms(texts)
-    if matches(texts[:100], _COMPACT).any():
+    rows = np.flatnonzero(matches(texts, _HAS_TWO_NUMBERS))
+    if matches(texts.take(rows[:_SAMPLE]), _COMPACT).any():
         texts = pc.replace_substring_regex(texts, f"^{_COMPACT}$", r"\1-\2-\3T\4:\5:\6")
-    rows = np.flatnonzero(matches(texts, _DATE))
+    rows = rows[matches(texts.take(rows), _DATE)]
     if not len(rows):
         return ParseCandidates(by_order)
     parts = pc.extract_regex(texts.take(rows), f"(?i)^{_DATE}$")
@@ -58,9 +63,8 @@ def read_dates(texts: pa.Array) -> ParseCandidates:
     time = _time_of_day(parts)
     by_order["dmy"][rows] = np.where(only_month, month_first, day_first) + time
     by_order["mdy"][rows] = np.where(only_day, day_first, month_first) + time
-    shown = prevailing(
-        {"dmy": (only_day & ~only_month).sum(), "mdy": (only_month & ~only_day).sum()}
-    )
+    votes = {"dmy": (only_day & ~only_month).sum(), "mdy": (only_month & ~only_day).sum()}
+    shown = prevailing(votes)
     likely = "dmy" if matches(parts.field("mark"), r"\. ?").all() else None  # never 12.31.2024
     if (year_first := _days_year_first(parts)) is not None:
         by_order["ymd"] = np.full(len(texts), NO_TIME)
@@ -78,16 +82,15 @@ def days_of(year: Floats, month: Floats, day: Floats) -> Moments:
     """NaT where there is no such day."""
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     days = months + (day - 1).astype("timedelta64[D]")
-    real = (year >= 1000) & (month >= 1) & (month <= 12) & (days.astype(months.dtype) == months)
-    return np.where(real, days, NO_TIME)
+    is_real = (year >= 1000) & (month >= 1) & (month <= 12) & (days.astype(months.dtype) == months)
+    return np.where(is_real, days, NO_TIME)
 
 
 def _days_both_ways(parts: pa.Array) -> tuple[Moments, Moments]:
     """Day first and month first. They are the same where a year leads or a month is named."""
-    first, second, third = (_figures(parts.field(name)) for name in ("first", "second", "third"))
-    year_leads = matches(parts.field("first"), r"\d{4}") | matches(
-        parts.field("mark"), " ?[年년] ?"
-    )
+    first, second, third = (_numbers(parts.field(name)) for name in ("first", "second", "third"))
+    year_leads = matches(parts.field("first"), r"\d{4}")
+    year_leads |= matches(parts.field("mark"), " ?[年년] ?")
     year = _full_years(third)
     year[~year_leads & matches(parts.field("third"), r"\d")] = np.nan  # 1.2.3 is a version
     day_first, month_first = days_of(year, second, first), days_of(year, first, second)
@@ -105,34 +108,35 @@ def _days_year_first(parts: pa.Array) -> Moments | None:
     fields = [parts.field(name) for name in ("first", "second", "third")]
     if not (matches(fields[0], r"[1-4]\d").all() and matches(fields[1], r"\d+").all()):
         return None
-    year, month, day = map(_figures, fields)
+    year, month, day = map(_numbers, fields)
     days = days_of(_full_years(year), month, day)
-    return None if np.isnat(days).any() or np.ptp(year) > 8 else days
+    return None if np.isnat(days).any() or np.ptp(year) > _MOST_YEARS_APART else days
 
 
 def _year_leads(parts: pa.Array) -> bool:
     """Days take many more values than years do."""
     first, third = (len(parts.field(name).unique()) for name in ("first", "third"))
-    return third >= 8 and third >= 3 * first
+    return third >= _FEWEST_DAYS and third >= 3 * first
 
 
 def _full_years(years: Floats) -> Floats:
-    return np.where(years >= 100, years, years + np.where(years <= _LAST_YEAR_OF_2000S, 2000, 1900))
+    century = np.where(years <= _LAST_YEAR_OF_2000S, 2000, 1900)
+    return np.where(years >= 100, years, century + years)
 
 
-def _figures(texts: pa.Array) -> Floats:
+def _numbers(texts: pa.Array) -> Floats:
     """Digits as their number, a month's name as its number, and nothing as 0."""
     encoded = texts.dictionary_encode()
-    figures = [
-        float(text or 0) if _FIGURE.fullmatch(text) else month_number(text) or np.nan
+    numbers = [
+        float(text or 0) if _NUMBER.fullmatch(text) else month_number(text) or np.nan
         for text in encoded.dictionary.to_pylist()
     ]
-    return np.array(figures, float).take(np.asarray(encoded.indices, int))
+    return np.array(numbers, float).take(np.asarray(encoded.indices, int))
 
 
 def _time_of_day(parts: pa.Array) -> NDArray[np.timedelta64]:
     hour, minute, seconds, zone_hours, zone_minutes = (
-        _figures(parts.field(name))
+        _numbers(parts.field(name))
         for name in ("hour", "minute", "seconds", "zone_hours", "zone_minutes")
     )
     half = parts.field("half")

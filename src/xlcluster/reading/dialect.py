@@ -8,6 +8,12 @@ from typing import Any
 
 Records = Sequence[Sequence[str]]
 
+_DELIMITERS = "\t;|,"  # Commas also turn up in numbers, so they come last and lose ties.
+_TIED = 0.9  # of the best delimiter's share of lines
+_FEWEST_EVEN, _FEWEST_EVEN_BY_SPACES = 0.25, 0.6  # shares of the lines
+_COMMA_DECIMAL = re.compile(r"-?[\d.]+(,\d+)?\s*")
+_NUMBER = re.compile(r"[-+]?[\d.]+([eE][-+]?\d+)?")
+
 
 def split(lines: Iterable[str], delimiter: str) -> Any:
     """A csv reader. With a space for delimiter, any run of spaces and tabs is one."""
@@ -24,23 +30,27 @@ def usual_width(records: Records) -> tuple[int, float]:
 
 
 def find_delimiter(lines: Sequence[str]) -> str:
-    """The mark that splits the lines most evenly. Commas also turn up in numbers, so lose ties."""
-    shares = {}
-    for delimiter in "\t;|,":
-        width, share = usual_width(list(split(lines, delimiter)))
+    """The mark that splits most lines into the same number of fields."""
+    text, shares = "".join(lines), {}
+    for delimiter in _DELIMITERS:
+        width, share = usual_width(list(split(lines, delimiter)) if delimiter in text else [])
         shares[delimiter] = share if width > 1 else 0
-    best = next(mark for mark, share in shares.items() if share >= 0.9 * max(shares.values()))
+    best = next(mark for mark, share in shares.items() if share >= _TIED * max(shares.values()))
     if best == "," and _is_one_column_of_decimals(lines):
         return ";"
-    if shares[best] > 0.25:
+    if shares[best] > _FEWEST_EVEN:
         return best
     return " " if _is_spaced(lines) else "\t"
 
 
 def is_padded(lines: Sequence[str], delimiter: str) -> bool:
     """Whether spaces stand where they would hide a quote, or separate the fields."""
+    if delimiter == " ":
+        return True
+    if ' "' not in "".join(lines):
+        return False
     fields = (field for record in csv.reader(lines, delimiter=delimiter) for field in record)
-    return delimiter == " " or any(field.startswith(' "') for field in fields)
+    return any(field.startswith(' "') for field in fields)
 
 
 def names_rows(records: Records) -> bool:
@@ -57,13 +67,13 @@ def names_rows(records: Records) -> bool:
 
 def _is_one_column_of_decimals(lines: Sequence[str]) -> bool:
     header, *rest = filter(str.strip, lines)
-    figure = re.compile(r"-?[\d.]+(,\d+)?\s*")
-    return "," not in header and not figure.fullmatch(header) and all(map(figure.fullmatch, rest))
+    is_header = "," not in header and not _COMMA_DECIMAL.fullmatch(header)
+    return is_header and all(map(_COMMA_DECIMAL.fullmatch, rest))
 
 
 def _is_spaced(lines: Sequence[str]) -> bool:
     """Only where the lines end in numbers: otherwise they are one column of names."""
     records = [record for record in split(lines, " ") if record]
     width, share = usual_width(records)
-    figures = sum(bool(re.fullmatch(r"[-+]?[\d.]+([eE][-+]?\d+)?", each[-1])) for each in records)
-    return width > 1 and share > 0.6 and figures > len(records) / 2
+    numbers = sum(bool(_NUMBER.fullmatch(record[-1])) for record in records)
+    return width > 1 and share > _FEWEST_EVEN_BY_SPACES and numbers > len(records) / 2

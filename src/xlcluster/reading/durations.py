@@ -1,4 +1,4 @@
-"""Lengths of time typed as text: 00:12:19, 1h 20m, 2 days 03:00:00. Like Excel, we count days."""
+"""Lengths of time typed as text: 00:12:19, 1h 20m, 2 days 03:00:00, PT5M. They count in days."""
 
 import re
 
@@ -17,7 +17,9 @@ _PART = (
     r"(\d+(?:\.\d+)?) ?(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\.?,? ?"
 )
 _CLOCK = r"(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?"
-DURATION = rf"(?:{_PART})+(?:{_CLOCK})?|{_CLOCK}"
+# ISO 8601, without its months and years, which have no fixed length.
+_ISO = r"P\d+D|P(?:\d+D)?T(?:\d+(?:\.\d+)?[HMS])+"
+DURATION = rf"(?:{_PART})+(?:{_CLOCK})?|{_CLOCK}|{_ISO}"
 
 
 def read_durations(texts: pa.Array, header: str) -> Floats | None:
@@ -39,7 +41,9 @@ def is_duration_format(code: str) -> bool:
 
 
 def _are_durations(typed: list[str], header: str) -> bool:
-    """13:08 may be a time of day, and "5 min" alone is a number with a unit."""
+    """13:08 may be a time of day, "5 min" alone is a number with a unit, and P3D may be a code."""
+    if any(text.startswith("p") for text in typed):
+        return any("t" in text for text in typed) or mentions(header, "durations")
     units = {unit[0] for text in typed for _, unit in re.findall(_PART, text)}
     hours = [int(clock[1]) for text in typed if (clock := re.search(_CLOCK, text))]
     if not hours:

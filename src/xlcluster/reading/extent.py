@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from xlcluster.reading.sheet_details import sheet_part
 
-_CHUNK = 2**22
+_START, _CHUNK = 2**16, 2**22  # bytes
 _DECLARED = re.compile(rb'<dimension ref="[^":]*:([A-Z]+)(\d+)"')
 _FILLED = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>')
 
@@ -17,18 +17,22 @@ def spans_more_than(path: Path, sheet: str, cells: int) -> bool:
     with ZipFile(path) as archive:
         book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
         with archive.open(sheet_part(archive, book, sheet)) as stream:
-            chunk, width = stream.read(_CHUNK), 0
+            chunk, width = stream.read(_START), 0
             declared = _DECLARED.search(chunk)
-            if not declared or _number(declared[1]) * int(declared[2]) <= cells:
+            if not declared or _column_number(declared[1]) * int(declared[2]) <= cells:
                 return False
             while chunk:
                 if filled := _FILLED.findall(chunk):
-                    width = max(width, *map(_number, {letters for letters, _ in filled}))
+                    width = max(width, *map(_column_number, {letters for letters, _ in filled}))
                     if width * int(filled[-1][1]) > cells:
                         return True
                 chunk = stream.read(_CHUNK)
     return False
 
 
-def _number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(letters[::-1]))
+def _column_number(letters: bytes) -> int:
+    """A is 1, and AA is 27."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number

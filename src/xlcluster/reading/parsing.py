@@ -1,12 +1,13 @@
 """Decides whether a column holds numbers, dates or text: whatever most of its cells are."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlcluster.arrays import Floats, Ints, Mask
+from xlcluster.arrays import Floats, Mask
 from xlcluster.reading import durations
 from xlcluster.reading.cells import RawColumn, matches
 from xlcluster.reading.conventions import ParseCandidates
@@ -16,6 +17,8 @@ from xlcluster.reading.numbers import read_numbers
 from xlcluster.reading.vocabulary import mentions
 
 _SAMPLE_ROWS = 500
+_SAMPLE_ROWS_AS_GIVEN = 100  # among which one number in four would show
+_PLAINLY_TEXT = 0.8  # of a sample
 _TEXTS_PER_NUMBER = 3  # in a formula, up to which a column still counts as numbers
 
 
@@ -31,12 +34,24 @@ class ParsedColumn:
         return self.candidates is not None and self.candidates.option == "decimal"
 
     def likeliest_numbers(self) -> Floats:
+        """Shared with the finished table, so not to be written into."""
+        return self._likeliest_numbers
+
+    def numbers(self, decimal: str) -> Floats:
+        """The cells as numbers under this decimal mark."""
+        assert self.candidates
+        values = self.candidates.values[decimal]
+        is_likeliest = values is self.candidates.likeliest
+        return self._likeliest_numbers if is_likeliest else self.cells.as_numbers(values)
+
+    @cached_property
+    def _likeliest_numbers(self) -> Floats:
         assert self.candidates
         return self.cells.as_numbers(self.candidates.likeliest)
 
 
 def parse_column(cells: RawColumn, header: str) -> ParsedColumn:
-    if len(cells.texts) > 4 * _SAMPLE_ROWS and _is_plainly_text(cells, header):
+    if len(cells.texts) > 4 * _SAMPLE_ROWS and _is_plainly_text(cells):
         return ParsedColumn(cells)
     numbers = read_numbers(cells.texts, cells.numbers)
     is_number = ~np.isnan(numbers.likeliest)
@@ -62,12 +77,11 @@ def parse_column(cells: RawColumn, header: str) -> ParsedColumn:
 
 def parse_as_given(cells: RawColumn) -> ParsedColumn:
     """As a formula takes a column: numbers, unless they are a few among names, as 711 may be."""
-    if len(cells.texts) > _SAMPLE_ROWS // 5 and cells.numbers is None and cells.moments is None:
-        # One number in four would show among so many rows.
-        sample = cells.take(_spread_rows(cells, _SAMPLE_ROWS // 5))
-        if _count_words(sample, np.isnan(read_numbers(sample.texts, None).likeliest)) == len(
-            sample
-        ):
+    has_only_texts = cells.numbers is None and cells.moments is None
+    if has_only_texts and len(cells.texts) > _SAMPLE_ROWS_AS_GIVEN:
+        sample = _sample(cells, _SAMPLE_ROWS_AS_GIVEN)
+        is_unread = np.isnan(read_numbers(sample.texts, None).likeliest)
+        if _count_words(sample, is_unread) == len(sample):
             return ParsedColumn(cells)
     numbers = read_numbers(cells.texts, cells.numbers)
     is_number = ~np.isnan(numbers.likeliest)
@@ -78,19 +92,19 @@ def parse_as_given(cells: RawColumn) -> ParsedColumn:
     return ParsedColumn(cells, None if is_text else numbers)
 
 
-def _is_plainly_text(cells: RawColumn, header: str) -> bool:
+def _is_plainly_text(cells: RawColumn) -> bool:
     """Spares a million names being tried as numbers and dates."""
-    sample = cells.take(_spread_rows(cells, _SAMPLE_ROWS))
-    if parse_column(sample, header).candidates:
-        return False
-    is_word = np.isnan(read_numbers(sample.texts, None).likeliest)
-    is_word &= np.isnat(read_dates(sample.texts).likeliest)
-    return _count_words(sample, is_word) > 0.8 * len(sample)
+    sample = _sample(cells, _SAMPLE_ROWS)
+    is_unread = np.isnan(read_numbers(sample.texts, None).likeliest)
+    is_unread &= np.isnat(read_dates(sample.texts).likeliest)
+    is_unread &= ~matches(sample.texts, durations.DURATION)
+    return _count_words(sample, is_unread) > _PLAINLY_TEXT * len(sample)
 
 
-def _spread_rows(cells: RawColumn, count: int) -> Ints:
+def _sample(cells: RawColumn, count: int) -> RawColumn:
+    """Up to so many filled cells, evenly spread."""
     filled = np.flatnonzero(cells.filled)
-    return filled[:: len(filled) // count + 1]
+    return cells.take(filled[:: len(filled) // count + 1])
 
 
 def _count(values: NDArray[Any] | None) -> int:

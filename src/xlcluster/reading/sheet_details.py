@@ -1,8 +1,10 @@
 """What calamine does not hand over of an .xlsx sheet: number formats, and what is hidden."""
 
 import posixpath
+import string
+from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -29,28 +31,46 @@ def read_details(path: Path, sheet: str, width: int) -> SheetDetails:
         book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
         date1904 = any(_is_set(each, "date1904") for each in book)
         codes = _codes_by_style(ElementTree.fromstring(archive.read("xl/styles.xml")))
-        letters = [column_letters(index) for index in range(width)]
-        formats: list[list[str | None]] = []
-        hidden: set[int] = set()
         part = sheet_part(archive, book, sheet)
-        filtered, rows_read = _has_filtered_table(archive, part), 0
         with archive.open(part) as stream:
-            for _, node in ElementTree.iterparse(stream):
-                tag = node.tag.rpartition("}")[2]
-                filtered |= _is_set(node, "filterMode") or (
-                    tag == "row" and _is_set(node, "hidden")
-                )
-                if tag == "col" and (_is_set(node, "hidden") or node.get("width") == "0"):
-                    hidden.update(range(int(node.get("min", 1)) - 1, int(node.get("max", 0))))
-                elif tag == "row":
-                    styles = {
-                        cell.get("r", "").rstrip("0123456789"): cell.get("s") for cell in node
-                    }
-                    formats += [[]] * (int(node.get("r", 0)) - 1 - len(formats))
-                    formats.append([codes.get(styles.get(column)) for column in letters])
-                    if (rows_read := rows_read + 1) == _TOP_ROWS:
-                        break
-    return SheetDetails(formats, date1904, frozenset(hidden), filtered)
+            top = _top_elements(stream)
+        filtered = _has_filtered_table(archive, part)
+    filtered |= any(_is_set(each, "filterMode") for each in top["sheetPr"])
+    filtered |= any(_is_set(row, "hidden") for row in top["row"])
+    formats = _formats(top["row"], codes, width)
+    return SheetDetails(formats, date1904, _hidden_columns(top["col"]), filtered)
+
+
+def _top_elements(stream: IO[bytes]) -> dict[str, list[ElementTree.Element]]:
+    """A sheet's elements down to the last of its top rows, by their tags."""
+    elements = defaultdict(list)
+    for _, node in ElementTree.iterparse(stream):
+        elements[node.tag.rpartition("}")[2]].append(node)
+        if len(elements["row"]) == _TOP_ROWS:
+            break
+    return elements
+
+
+def _formats(
+    rows: list[ElementTree.Element], codes: dict[str | None, str | None], width: int
+) -> list[list[str | None]]:
+    letters = [column_letters(index) for index in range(width)]
+    formats: list[list[str | None]] = []
+    for row in rows:
+        styles = {cell.get("r", "").rstrip(string.digits): cell.get("s") for cell in row}
+        empty_rows_above = int(row.get("r", 0)) - 1 - len(formats)
+        formats += [[]] * empty_rows_above
+        formats.append([codes.get(styles.get(column)) for column in letters])
+    return formats
+
+
+def _hidden_columns(runs: list[ElementTree.Element]) -> frozenset[int]:
+    return frozenset(
+        index
+        for run in runs
+        if _is_set(run, "hidden") or run.get("width") == "0"
+        for index in range(int(run.get("min", 1)) - 1, int(run.get("max", 0)))
+    )
 
 
 def _is_set(node: ElementTree.Element, attribute: str) -> bool:
@@ -80,6 +100,7 @@ def _codes_by_style(styles: ElementTree.Element) -> dict[str | None, str | None]
 
 
 def sheet_part(archive: ZipFile, book: ElementTree.Element, sheet: str) -> str:
+    """The name of a sheet's XML in the archive."""
     entries = {each.get("name"): each.attrib for each in book.iterfind("{*}sheets/{*}sheet")}
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.get("Id"): link.get("Target", "") for link in links}
