@@ -3,13 +3,15 @@
 import os
 import subprocess
 import sys
-import time
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.measure import duration, skewed
+
+WATCHER = Path(__file__).with_name("watcher.py")
 
 
 class Run(NamedTuple):
@@ -21,24 +23,16 @@ class Run(NamedTuple):
         return f"{duration(self.seconds)}, {self.megabytes:,.0f} MB"
 
 
-# A child forked from a large parent would report the parent's peak, so a small process forks it.
-_WATCHER = """
-import resource, subprocess, sys
-code = subprocess.call(sys.argv[1:])
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
-sys.exit(code)"""
-
-
 def python(*arguments, patience=0.0, refused=False, **environment):
-    """The quickest of the runs that fit in `patience` seconds. Memory is right on Linux only."""
-    command = [sys.executable, "-c", _WATCHER, sys.executable, *map(str, arguments)]
+    """The quickest of the runs that fit in `patience` seconds."""
+    command = [sys.executable, "-P", WATCHER, sys.executable, *map(str, arguments)]
     runs = []
     while not runs or sum(run.seconds for run in runs) < patience:
-        start = time.perf_counter()
         done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
         assert bool(done.returncode) == refused, done.stderr
-        *lines, peak = done.stdout.splitlines()
-        runs.append(Run(time.perf_counter() - start, float(peak), "\n".join(lines)))
+        *lines, figures = done.stdout.splitlines()
+        seconds, megabytes = map(float, figures.split())
+        runs.append(Run(seconds, megabytes, "\n".join(lines)))
     return min(runs)
 
 
@@ -50,14 +44,14 @@ def customers(rows, columns, shape=skewed, seed=0):
     """Synthetic figures as a sheet would hold them: positive, to two decimals."""
     values = shape(rows, columns, seed)
     values = (100 * (values - values.min(axis=0))).round(2) if values.min() < 0 else values.round(2)
-    return pd.DataFrame(values, columns=[f"Measure {place + 1}" for place in range(columns)])
+    return pd.DataFrame(values, columns=[f"Measure {index + 1}" for index in range(columns)])
 
 
 def text_heavy(rows):
     random, frame = np.random.default_rng(0), customers(rows, 3)
-    for place in range(4):
-        frame[f"Kind {place}"] = random.choice([f"Kind {n}" for n in range(5 + 10 * place)], rows)
-        frame[f"Remark {place}"] = [f"Called about order {n}" for n in random.permutation(rows)]
+    for index in range(4):
+        frame[f"Kind {index}"] = random.choice([f"Kind {n}" for n in range(5 + 10 * index)], rows)
+        frame[f"Remark {index}"] = [f"Called about order {n}" for n in random.permutation(rows)]
     return frame
 
 

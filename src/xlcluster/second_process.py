@@ -63,8 +63,11 @@ def _get_ready() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process deals with Ctrl+C
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # scikit-learn imports pandas if it can, which is a quarter of its start-up, and of no use here.
+    sys.modules["pandas"] = None  # type: ignore[assignment]
     for module in _PRELOADED:
         import_module(module)
+    del sys.modules["pandas"]
 
 
 def _end_with_parent() -> None:
