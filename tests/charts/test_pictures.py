@@ -78,10 +78,10 @@ def test_a_map_colours_each_dot_by_its_group():
 
 
 def test_a_dendrogram_keeps_each_label_with_its_leaf():
-    _, leaves = plots(TREE)
-    assert texts(leaves) == ["b", "a", "c"]
+    (leaves,) = plots(TREE)
+    assert texts(leaves) == ["cut", "b", "a", "c"]
     heights = [np.ptp(box.vertices[:, 1]) for box in leaves.collections[0].get_paths()]
-    assert heights == [1, 0.75, 0.25, 1]
+    assert heights / max(heights) == pytest.approx([1, 0.75, 0.25, 1])
 
 
 def test_a_heat_map_writes_each_figure_in_its_square():

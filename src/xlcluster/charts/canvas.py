@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from xlcluster.charts.data import GREY, INK, Group
-from xlcluster.wording import printable, shortened
+from xlcluster.wording import format_number, printable, shortened
 
 LETTERS_PER_INCH = 15
 LINE_INCHES = 0.19
@@ -30,6 +30,26 @@ def axes(figure: Figure, *, left: float, bottom: float, right: float, top: float
     width, height = figure.get_size_inches()
     size = 1 - (left + right) / width, 1 - (bottom + top) / height
     return figure.add_axes((left / width, bottom / height, *size))
+
+
+def mark_heights(plot: Axes) -> None:
+    """A few ticks up the side, written out in full."""
+    plot.locator_params(axis="y", nbins=5)
+    plot.yaxis.set_major_formatter(lambda height, _: format_number(height))
+
+
+def label_across(plot: Axes, labels: Sequence[str], below: float, **look: Any) -> None:
+    """Label 0, 1, 2... at a share of the axes' height below them. Ticks take much longer."""
+    for x, text in enumerate(labels):
+        plot.text(
+            x, -below, text, transform=plot.get_xaxis_transform(), ha="center", va="top", **look
+        )
+
+
+def title_across(plot: Axes, title: str) -> None:
+    """Centred under the axes, at the picture's foot."""
+    middle = plot.get_position().intervalx.mean()
+    plot.figure.text(middle, 0.015, title, ha="center", va="bottom")
 
 
 def label(text: str, inches: float) -> str:
@@ -63,6 +83,7 @@ def settings() -> Any:
     defaults = {key: value for key, value in dict.items(rcParamsDefault) if key != "backend"}
     return defaults | {
         "text.parse_math": False,
+        "text.hinting": "no_hinting",  # it is slow, and Excel rescales the picture anyway
         "font.family": ["DejaVu Sans", *(font for font in _FALLBACK_FONTS if font in installed)],
         "font.size": 8,
         "text.color": f"#{INK}",
@@ -73,6 +94,7 @@ def settings() -> Any:
         "axes.titlelocation": "left",
         "axes.titleweight": "bold",
         "axes.titlesize": 9,
+        "axes.titley": 1,  # or else every tick is measured to place it
         "xtick.color": f"#{GREY}",
         "ytick.color": f"#{GREY}",
         "legend.frameon": False,

@@ -7,17 +7,31 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from PIL import Image
 
 from xlcluster.charts import canvas
-from xlcluster.charts.data import ACCENT, INK, Bars, Chart, Curve, Dendrogram, HeatMap, ScatterMap
+from xlcluster.charts.data import (
+    ACCENT,
+    GREY,
+    INK,
+    Bars,
+    Chart,
+    Curve,
+    Dendrogram,
+    HeatMap,
+    ScatterMap,
+)
 from xlcluster.charts.tree import draw_dendrogram
 from xlcluster.wording import format_number
 
 DOTS_PER_INCH = 150
 SMALLEST_INCHES = 3.5, 2.4  # a smaller area gets this drawing scaled down, so that margins fit
 MOST_TICKS = 16
+AXIS_TITLE_INCHES = 4
+SMALLEST_SQUARE_INCHES = 0.3, 0.12  # of a heat map; in a smaller one, figures would overlap
 # Light enough throughout for dark figures to be read on.
 _LIGHT_TO_DARK = LinearSegmentedColormap.from_list("amount", ["#F7FAFD", "#6FA8D8"])
 _BLUE_TO_ORANGE = LinearSegmentedColormap.from_list("gap", ["#6FA8D8", "#F7F7F7", "#F2A158"])
@@ -26,12 +40,14 @@ _BLUE_TO_ORANGE = LinearSegmentedColormap.from_list("gap", ["#6FA8D8", "#F7F7F7"
 def png(chart: Chart, width: float, height: float) -> bytes:
     """The chart for an area of so many inches."""
     zoom = max(1.0, SMALLEST_INCHES[0] / width, SMALLEST_INCHES[1] / height)
-    stream = BytesIO()
     with matplotlib.rc_context(canvas.settings()), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure((width * zoom, height * zoom), DOTS_PER_INCH / zoom)
         DRAWERS[type(chart)](chart, figure)
-        figure.savefig(stream, format="png", pil_kwargs={"compress_level": 3})
+        pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+    stream = BytesIO()
+    opaque = Image.frombytes("RGB", size, pixels, "raw", "RGBX")  # quicker to compress
+    opaque.save(stream, "png", compress_level=1)
     return stream.getvalue()
 
 
@@ -46,7 +62,7 @@ def _draw_bars(bars: Bars, figure: Figure) -> None:
         right = figure.get_figwidth() - left - panel_width + 0.1
         plot = canvas.axes(figure, left=left, bottom=0.05, right=right, top=0.3)
         drawn = plot.barh(rows, series.values, 0.7, color=colours)
-        plot.bar_label(drawn, fmt=lambda value: _figure(value, bars.number_format), padding=3)
+        plot.bar_label(drawn, fmt=lambda value: _formatted(value, bars.number_format), padding=3)
         plot.set(xlim=(0, 1.25 * longest), xticks=[], ylim=(len(rows) - 0.4, -0.6), yticks=[])
         plot.set_title(canvas.label(series.name, 0.8 * panel_width))
         plot.spines["bottom"].set_visible(False)
@@ -57,7 +73,7 @@ def _draw_bars(bars: Bars, figure: Figure) -> None:
 
 def _draw_curve(curve: Curve, figure: Figure) -> None:
     """Along the axis go positions, not values, so a 50 can sit right after a 10."""
-    plot = canvas.axes(figure, left=0.75, bottom=0.45, right=0.15, top=0.3)
+    plot = canvas.axes(figure, left=0.8, bottom=0.4, right=0.15, top=0.3)
     xs, heights = list(curve.points), list(curve.points.values())
     first, last = curve.shaded
     if inside := [index for index, x in enumerate(xs) if first <= x <= last]:
@@ -66,10 +82,12 @@ def _draw_curve(curve: Curve, figure: Figure) -> None:
     (ring,) = plot.plot(xs.index(curve.ringed), curve.points[curve.ringed], "o")
     ring.set(label=curve.ringed_label, markersize=11, markerfacecolor="none", color=f"#{ACCENT}")
     step = 1 + len(xs) // MOST_TICKS
-    plot.set_xticks(range(0, len(xs), step), [str(x) for x in xs[::step]])
+    labels = [str(x) if index % step == 0 else "" for index, x in enumerate(xs)]
+    canvas.label_across(plot, labels, below=0.03, color=f"#{GREY}")
     top = max(heights[0] * 1.08, max(heights[1:], default=0) * 1.35)  # room for the legend
-    plot.set(title=curve.title, xlabel=curve.x_title, ylim=(min(0, *heights), top or 1))
-    plot.locator_params(axis="y", nbins=5)
+    plot.set(title=curve.title, xticks=[], ylim=(min(0, *heights), top or 1))
+    canvas.mark_heights(plot)
+    canvas.title_across(plot, curve.x_title)
     plot.legend(loc="upper right")
 
 
@@ -77,7 +95,8 @@ def _draw_map(chart: ScatterMap, figure: Figure) -> None:
     plot = canvas.axes(figure, left=0.85, bottom=0.5, right=canvas.legend_margin(figure), top=0.15)
     for drawn, axis in ((plot.xaxis, chart.across), (plot.yaxis, chart.up)):
         drawn.set_ticks(list(axis.ticks), list(axis.ticks.values()))
-        drawn.set_label_text("\n".join(canvas.label(line, 4) for line in axis.title.split("\n")))
+        lines = (canvas.label(line, AXIS_TITLE_INCHES) for line in axis.title.splitlines())
+        drawn.set_label_text("\n".join(lines))
     dot_size = float(np.clip(80 / np.sqrt(len(chart.points)), 2, 7))
     for index, (group, (x, y)) in enumerate(zip(chart.groups, chart.centres, strict=True)):
         colour, own = f"#{group.colour}", chart.points[chart.group_of_point == index]
@@ -111,9 +130,9 @@ def _draw_heat_map(chart: HeatMap, figure: Figure) -> None:
     slant: dict[str, Any] = {"rotation": 45, "ha": "left", "rotation_mode": "anchor"}
     plot.set_xticks(np.arange(columns) + 0.5, headers, **({} if are_level else slant))
     row_height = (figure.get_figheight() - top) / rows
-    if column_width >= 0.3 and row_height >= 0.12:  # or else the figures would overlap
+    if column_width >= SMALLEST_SQUARE_INCHES[0] and row_height >= SMALLEST_SQUARE_INCHES[1]:
         for (row, column), value in np.ndenumerate(chart.values):
-            text = _figure(value, chart.number_format)
+            text = _formatted(value, chart.number_format)
             plot.text(column + 0.5, row + 0.5, text, ha="center", va="center", size=7.5)
 
 
@@ -121,7 +140,7 @@ def _inches_for(labels: Sequence[str]) -> float:
     return (max(map(len, labels)) + 2) / canvas.LETTERS_PER_INCH
 
 
-def _figure(value: float, number_format: str) -> str:
+def _formatted(value: float, number_format: str) -> str:
     if np.isnan(value):
         return ""
     if number_format.endswith("%"):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from functools import lru_cache
 from html import escape
 from types import NoneType
 from typing import TypeAlias
@@ -27,9 +28,14 @@ Texts: TypeAlias = "str | pa.StringArray"  # the same for every row, or one for 
 
 def concatenated(*pieces: Texts) -> pa.StringArray:
     """For each row, its pieces joined; or null, if one of them is."""
-    # Arrow is slow to guess the type of a Python string.
-    typed = [pa.scalar(piece, pa.string()) if isinstance(piece, str) else piece for piece in pieces]
-    return compute.binary_join_element_wise(*typed, pa.scalar("", pa.string()))
+    typed = [_scalar(piece) if isinstance(piece, str) else piece for piece in pieces]
+    return compute.binary_join_element_wise(*typed, _scalar(""))
+
+
+@lru_cache(maxsize=1024)
+def _scalar(text: str) -> pa.StringScalar:
+    """Left to Arrow, this conversion takes most of the time of a small table."""
+    return pa.scalar(text, pa.string())
 
 
 def clipped(text: str) -> str:
@@ -53,13 +59,13 @@ def text_body(text: str) -> str:
 def text_bodies(texts: Values) -> pa.StringArray:
     escaped = {text: xml_text(clipped(text)) for text in set(texts) if text}
     contents = pa.array(list(map(escaped.get, texts)), pa.string())
-    return concatenated(_BEFORE_TEXT, contents, _AFTER_TEXT).fill_null(EMPTY)
+    return concatenated(_BEFORE_TEXT, contents, _AFTER_TEXT).fill_null(_scalar(EMPTY))
 
 
 def _number_bodies(numbers: Floats) -> pa.StringArray:
     """Arrow prints each number in its shortest exact form."""
     printed = pa.array(numbers, mask=~np.isfinite(numbers)).cast(pa.string())
-    return concatenated("><v>", printed, "</v></c>").fill_null(EMPTY)
+    return concatenated("><v>", printed, "</v></c>").fill_null(_scalar(EMPTY))
 
 
 def put(cell: editor.Element, body: str, style: int | None = None) -> None:
