@@ -33,12 +33,12 @@ LINES = LINES.assign(Product=RANDOM.choice(list("ABCDEFGH"), len(LINES))).reset_
 def read(frame, **options):
     """The customers, once it is checked that they reconcile, in any order of lines and again."""
     customers = customers_from(read_frame(frame), Options(**options))
-    tallies = customers.reconciliation
-    assert sum(tally.lines or 0 for tally in tallies) == len(frame)
-    if amount := customers.columns.amount:
-        assert sum(tally.amount for tally in tallies) == pytest.approx(frame[amount].sum())
+    subtotals = customers.reconciliation
+    assert sum(subtotal.lines or 0 for subtotal in subtotals) == len(frame)
+    if amount := customers.options.amount:
+        assert sum(subtotal.amount for subtotal in subtotals) == pytest.approx(frame[amount].sum())
     shuffled = read_frame(frame.sample(frac=1, random_state=0))
-    for again in (Options(**options), customers.columns):
+    for again in (Options(**options), customers.options):
         assert customers_from(shuffled, again).table.frame.equals(customers.table.frame)
     return customers
 
@@ -72,15 +72,15 @@ LESS_A_FIFTH = (24, COUNT - FIFTH.sum(), TOTAL - FIFTH_TOTAL)
 )
 def test_headers_in_other_languages(headers):
     frame = ORDERS.set_axis(headers.split("|"), axis=1).assign(x=UNITS / 7, y=list("ab") * 100)
-    columns = read(frame).columns
-    assert "|".join([columns.order, columns.customer, columns.date, columns.amount]) == headers
+    options = read(frame).options
+    assert "|".join([options.order, options.customer, options.date, options.amount]) == headers
 
 
 def test_the_customer_column_is_filled_and_agrees_with_the_names():
     named = ORDERS.rename(columns={"Customer ID": "Contact Name"})
-    assert read(named.assign(Email=EMAILS.where(BUYER < 9))).columns.customer == "Contact Name"
-    assert read(named.assign(AccountCode=200 + UNITS)).columns.customer == "Contact Name"
-    assert read(named.assign(AccountCode=200 + BUYER)).columns.customer == "AccountCode"
+    assert read(named.assign(Email=EMAILS.where(BUYER < 9))).options.customer == "Contact Name"
+    assert read(named.assign(AccountCode=200 + UNITS)).options.customer == "Contact Name"
+    assert read(named.assign(AccountCode=200 + BUYER)).options.customer == "AccountCode"
     guests_have_no_id = ORDERS.assign(
         **{"Customer ID": np.where(BUYER < 9, 0, BUYER)}, Email=EMAILS
     )
@@ -104,14 +104,14 @@ def test_the_date_is_the_orders_own():
     day = ORDERS["Order Date"]
     first = day.groupby(BUYER).transform("min")
     undated = ORDERS.drop(columns="Order Date")
-    assert read(undated.assign(Created=first, Shipped=day, Booked=day)).columns.date == "Booked"
+    assert read(undated.assign(Created=first, Shipped=day, Booked=day)).options.date == "Booked"
     late = day + pd.Timedelta(days=30)
     assert question(undated.assign(A=day, B=late)) == ("date", ("A", "B"))
 
 
 def test_quantity_times_price_shows_the_amount_under_any_header():
     prices = ORDERS.drop(columns="Amount").assign(Kpl=UNITS, Hinta=ORDERS["Amount"])
-    assert read(prices.assign(Yhteensä=UNITS * ORDERS["Amount"])).columns.amount == "Yhteensä"
+    assert read(prices.assign(Yhteensä=UNITS * ORDERS["Amount"])).options.amount == "Yhteensä"
     worth = (24, COUNT, UNITS @ ORDERS["Amount"])
     assert totals(prices.rename(columns={"Kpl": "Amount", "Hinta": "Price"})) == worth
     assert totals(prices.rename(columns={"Kpl": "Qty Shipped", "Hinta": "Unit Price"})) == worth
@@ -236,6 +236,42 @@ def test_exports_that_overlap():
     assert totals(pd.concat([ORDERS, ORDERS[::40]])) == CLEAN
 
 
+@pytest.mark.parametrize(
+    ("header", "before", "after", "expected"),
+    [
+        ("Status", "processing", "completed", CLEAN),
+        ("Status", "paid", "refunded", LESS_A_FIFTH),
+        ("Status", "pending", "failed", LESS_A_FIFTH),
+        ("Status", "failed", "completed", CLEAN),
+        ("Status", "Draft", "Awaiting Payment", CLEAN),
+        ("Lage", "Abgeschlossen", "Storniert", LESS_A_FIFTH),
+        ("Cancelled", "No", "Yes", LESS_A_FIFTH),
+        ("Tracking number", None, "ZX1", CLEAN),
+        ("Refunded Amount", 0.0, 2.0, (24, COUNT, TOTAL - 2 * FIFTH.sum())),
+    ],
+)
+def test_an_order_that_changed_between_two_exports_counts_once(header, before, after, expected):
+    usual = "completed" if header == "Status" else before
+    earlier, later = (
+        ORDERS.assign(**{header: [state if fifth else usual for fifth in FIFTH]})
+        for state in (before, after)
+    )
+    assert totals(pd.concat([earlier[:150], later])) == expected
+    assert totals(pd.concat([later, earlier[100:102]])) == expected
+
+
+def test_a_change_of_status_in_orders_of_several_lines():
+    lines = LINES.assign(Amount=LINES["Amount"] + np.arange(len(LINES)), Status="paid")
+    later = lines.assign(Status=np.where(lines["Order ID"] % 5, "shipped", "cancelled"))
+    pasted = read(pd.concat([lines[lines["Order ID"].between(1100, 1150)], later]))
+    assert pasted.table.frame.equals(read(later).table.frame)
+
+
+def test_a_bill_split_between_two_ways_to_pay_stays():
+    split = pd.concat([ORDERS.assign(Payment="Cash"), ORDERS[::40].assign(Payment="Card")])
+    assert totals(split, amount_per="line")[2] == split["Amount"].sum()
+
+
 def test_a_line_rung_up_twice_stays():
     lines = LINES.assign(Amount=LINES["Amount"] + np.arange(len(LINES)))
     lines = pd.concat([lines, lines[::25]])
@@ -256,10 +292,8 @@ def test_ids_that_differ_in_case_or_zeros():
     ids = ORDERS["Customer ID"]
     lowered = ORDERS.assign(**{"Customer ID": ids.mask(FIFTH, ids.str.lower())})
     assert totals(lowered) == CLEAN
-    assert (
-        totals(ORDERS.assign(**{"Customer ID": ids.str[1:].mask(FIFTH, BUYER.astype(str))}))
-        == CLEAN
-    )
+    padded = ids.str[1:].mask(FIFTH, BUYER.astype(str))
+    assert totals(ORDERS.assign(**{"Customer ID": padded})) == CLEAN
     apart = lowered["Customer ID"].nunique()
     assert totals(lowered, exact_ids=True)[0] == apart
     assert totals(lowered.assign(Email=EMAILS.mask(FIFTH, "x" + EMAILS)))[0] == apart

@@ -32,15 +32,15 @@ def customers(rows=LINES, header=HEADER, **options):
     return customers_from(read_grid([header, *rows]), Options(**options))
 
 
-def measures(found):
-    table = found.table
+def measures(summed):
+    table = summed.table
     rows = table.frame[["Recency", "Frequency", "Monetary"]].astype(object)
     rows = rows.where(rows.notna(), None).to_numpy().tolist()
     return dict(zip(table.cells(table.names[0]), rows, strict=True))
 
 
-def tallies(found):
-    return {label: (lines, amount) for label, lines, amount in found.reconciliation if lines}
+def subtotals(summed):
+    return {label: (lines, amount) for label, lines, amount in summed.reconciliation if lines}
 
 
 def synthetic(seed, count=3000):
@@ -57,16 +57,16 @@ def synthetic(seed, count=3000):
 
 
 def test_orders_are_counted_and_returns_net_off():
-    found = customers()
-    assert measures(found) == {"007": [56, 2, 24], "012": [29, 1, 7.5], "030": [None, None, -20]}
-    assert found.as_of == found.last_date == date(2024, 3, 1)
-    assert found.table.frame["Last order"][0] == datetime(2024, 1, 5)
-    assert found.table.frame.iloc[2, 4:].isna().all()
-    assert found.table.names == [
+    summed = customers()
+    assert measures(summed) == {"007": [56, 2, 24], "012": [29, 1, 7.5], "030": [None, None, -20]}
+    assert summed.as_of == summed.last_date == date(2024, 3, 1)
+    assert summed.table.frame["Last order"][0] == datetime(2024, 1, 5)
+    assert summed.table.frame.iloc[2, 4:].isna().all()
+    assert summed.table.names == [
         "Customer ID", "Recency", "Frequency", "Monetary", "R score", "F score", "M score",
         "Last order", "First order",
     ]  # fmt: skip
-    assert tallies(found) == {
+    assert subtotals(summed) == {
         "Customers who bought": (5, 31.5),
         "Customers with returns alone": (1, -20),
         "No customer": (1, 50),
@@ -79,38 +79,38 @@ def test_with_no_order_column_a_day_is_an_order():
 
 
 def test_exclusion_is_by_whole_words():
-    found = customers(exclude=("postage", "post"))
-    assert tallies(found)["Excluded"] == (1, 4)
-    assert measures(found)["007"] == [56, 2, 20]
+    summed = customers(exclude=("postage", "post"))
+    assert subtotals(summed)["Excluded"] == (1, 4)
+    assert measures(summed)["007"] == [56, 2, 20]
 
 
 def test_lines_after_the_given_day_are_left_out():
-    found = customers(as_of=date(2024, 2, 1))
-    assert measures(found) == {"007": [27, 2, 34], "012": [0, 1, 7.5]}
-    assert tallies(found)["After 2024-02-01"] == (2, -30)
-    assert found.last_date == date(2024, 3, 1)
+    summed = customers(as_of=date(2024, 2, 1))
+    assert measures(summed) == {"007": [27, 2, 34], "012": [0, 1, 7.5]}
+    assert subtotals(summed)["After 2024-02-01"] == (2, -30)
+    assert summed.last_date == date(2024, 3, 1)
 
 
 def test_one_mistyped_year_does_not_age_every_customer():
     lines = synthetic(0)
     lines.loc[0, "order_date"] = datetime(2042, 3, 1)
-    found = customers_from(read_frame(lines), Options())
-    assert found.as_of.year == 2024
-    assert tallies(found)["Dated far from all others"][0] == 1
-    assert any("2042-03-01" in str(each) for each in found.table.assumptions)
+    summed = customers_from(read_frame(lines), Options())
+    assert summed.as_of.year == 2024
+    assert subtotals(summed)["Dated far from all others"][0] == 1
+    assert any("2042-03-01" in str(each) for each in summed.table.assumptions)
 
 
 def test_the_recognised_columns_read_the_same_export_again():
     table = read_grid([HEADER, *LINES])
-    found = customers_from(table, Options())
-    assert found.columns == Options(
+    summed = customers_from(table, Options())
+    assert summed.options == Options(
         customer="Customer ID",
         date="Order date",
         quantity="Qty",
         price="Unit price",
         order="Invoice No",
     )
-    assert customers_from(table, found.columns).table.frame.equals(found.table.frame)
+    assert customers_from(table, summed.options).table.frame.equals(summed.table.frame)
 
 
 @pytest.mark.parametrize(
@@ -130,9 +130,9 @@ def test_columns_are_recognised_by_name(header, roles):
     names = header.split("|")
     row = ["2024-01-31" if any(w in n for w in ("ate", " at", "Datum")) else 5 for n in names]
     row = [5 if name == "Rate" else cell for name, cell in zip(names, row, strict=True)]
-    found = customers([row], names).columns
-    expected = [None if place == "-" else names[int(place)] for place in roles.split()]
-    assert [found.customer, found.date, found.amount, found.order] == expected
+    summed = customers([row], names).options
+    expected = [None if index == "-" else names[int(index)] for index in roles.split()]
+    assert [summed.customer, summed.date, summed.amount, summed.order] == expected
 
 
 def test_columns_are_recognised_by_content():
@@ -142,14 +142,14 @@ def test_columns_are_recognised_by_content():
 
 def test_names_match_in_any_case_and_guests_are_nobody():
     names = ["Ann Lee", "ANN LEE ", "Guest", "n/a", "Bo"]
-    found = customers([[name, "2024-01-05", 1] for name in names], ["Customer", "Date", "Amount"])
-    assert measures(found) == {"ANN LEE": [0, 1, 2], "Bo": [0, 1, 1]}
+    summed = customers([[name, "2024-01-05", 1] for name in names], ["Customer", "Date", "Amount"])
+    assert measures(summed) == {"ANN LEE": [0, 1, 2], "Bo": [0, 1, 1]}
 
 
 def test_ids_that_a_float_would_confuse_stay_apart():
     ids = ["12345678901234567890", "12345678901234567891", "007", "C7"]
-    found = customers([[each, "2024-01-05", 1] for each in ids], ["Customer", "Date", "Amount"])
-    assert sorted(measures(found)) == sorted(ids)
+    summed = customers([[each, "2024-01-05", 1] for each in ids], ["Customer", "Date", "Amount"])
+    assert sorted(measures(summed)) == sorted(ids)
 
 
 def test_an_order_total_on_every_line_counts_once():
@@ -180,8 +180,8 @@ def test_equal_values_share_a_score(counts, scores):
 @pytest.mark.parametrize("seed", range(5))
 def test_agrees_with_a_group_by_in_any_order_of_lines(seed):
     lines = synthetic(seed)
-    found = customers_from(read_frame(lines), Options())
-    frame = found.table.frame.set_index("customer_id")
+    summed = customers_from(read_frame(lines), Options())
+    frame = summed.table.frame.set_index("customer_id")
     sales = lines[lines.amount > 0].groupby("customer_id")
     recency = (lines.order_date.max() - sales.order_date.max()).dt.days
     assert frame["Recency"].dropna().to_dict() == recency.to_dict()
@@ -189,12 +189,14 @@ def test_agrees_with_a_group_by_in_any_order_of_lines(seed):
     assert frame["Monetary"].tolist() == pytest.approx(lines.groupby("customer_id").amount.sum())
     assert frame.sort_values("Recency")["R score"].dropna().is_monotonic_decreasing
     assert frame.sort_values("Monetary")["M score"].dropna().is_monotonic_increasing
-    assert sum(tally.lines for tally in found.reconciliation) == len(lines)
-    assert sum(tally.amount for tally in found.reconciliation) == pytest.approx(lines.amount.sum())
+    assert sum(subtotal.lines for subtotal in summed.reconciliation) == len(lines)
+    assert sum(subtotal.amount for subtotal in summed.reconciliation) == pytest.approx(
+        lines.amount.sum()
+    )
 
     shuffled = customers_from(read_frame(lines.sample(frac=1, random_state=seed)), Options())
-    assert shuffled.table.frame.equals(found.table.frame)
-    assert shuffled.reconciliation == found.reconciliation
+    assert shuffled.table.frame.equals(summed.table.frame)
+    assert shuffled.reconciliation == summed.reconciliation
 
 
 @pytest.mark.parametrize(
@@ -239,11 +241,13 @@ def test_a_list_of_customers_does_not_look_like_orders():
 
 def test_online_retail():
     table = read_file(needs.shared("data/online_retail_sample.csv"))
-    found = customers_from(table, Options())
+    summed = customers_from(table, Options())
     assert looks_like_orders(table)
-    assert len(found.table) == 270
-    assert found.table.frame["Recency"].isna().sum() == 2
-    assert tallies(found)["No customer"][0] == 1650
-    assert sum(tally.lines for tally in found.reconciliation) == 26_683
+    assert len(summed.table) == 270
+    assert summed.table.frame["Recency"].isna().sum() == 2
+    assert subtotals(summed)["No customer"][0] == 1650
+    assert sum(subtotal.lines for subtotal in summed.reconciliation) == 26_683
     total = (table.frame["Quantity"] * table.frame["UnitPrice"]).sum()
-    assert sum(tally.amount for tally in found.reconciliation) == pytest.approx(total, abs=1e-6)
+    assert sum(subtotal.amount for subtotal in summed.reconciliation) == pytest.approx(
+        total, abs=1e-6
+    )

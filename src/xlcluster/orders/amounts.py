@@ -4,23 +4,25 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from xlcluster.arrays import Floats, Mask
+from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import Setting
 from xlcluster.options import Options
 from xlcluster.orders.discounts import list_amounts, share_off
-from xlcluster.orders.export import Export
+from xlcluster.orders.export import Export, blank_as_zero
 from xlcluster.orders.money_columns import number_columns
-from xlcluster.orders.order_totals import Scope, scope_of, shared_out
+from xlcluster.orders.order_totals import scope_of, shared_out
 from xlcluster.orders.statuses import Statuses
-from xlcluster.reading.cells import RowIndices
 from xlcluster.reading.vocabulary import mentions
+
+EXACT_SUMS = 2**50  # a float holds every whole number up to this, with room to spare
+DECIMALS = 6
 
 
 class Worth(NamedTuple):
     amounts: Floats
     per: Literal["line", "order"] | None
-    adjustments: dict[str, Floats]  # what the export's own amounts have beyond `amounts`
+    adjustments: dict[str, float]  # what the export's own total has beyond that of `amounts`
     assumptions: list[Assumption]
 
 
@@ -39,43 +41,62 @@ def written_amounts(export: Export, options: Options) -> Floats:
 def worth_of_lines(
     export: Export,
     options: Options,
-    orders: RowIndices,
+    orders: Ints,
     written: Floats,
     statuses: Statuses,
     copies: Mask,
 ) -> Worth:
     """Refunds come off, and an order's total is shared among its lines."""
-    signed = np.where(statuses.lines["refund"], -written, written)
-    adjustments = {"Refunds written with no minus, twice over": np.nan_to_num(written - signed)}
+    amounts, adjustments = written, {}
+    if (are_refunds := statuses.lines["refund"]).any():
+        amounts = np.where(are_refunds, -written, written)
+        adjustments["Refunds written with no minus, twice over"] = 2 * total(written[are_refunds])
+
     # A copy or a payment may bear an order's number, and must take no share of its total.
     aside = copies | statuses.lines["not a sale"]
-    amounts = np.where(aside, np.nan, signed if export.heads is None else signed[export.heads])
-    scope = (
-        Scope("order", [])
-        if export.heads is not None
-        else scope_of(export, options, orders, amounts)
-    )
-    if scope.per == "order":
-        amounts = shared_out(export, options, orders, amounts)
-        repeats = np.where(aside, 0, np.nan_to_num(signed) - np.nan_to_num(amounts))
-        adjustments["Order totals repeated on further lines"] = repeats
+    sales = amounts if export.first_lines is None else amounts[export.first_lines]
+    sales = np.where(aside, np.nan, sales) if aside.any() else sales
+    per, assumptions = scope_of(export, options, orders, sales)
+    if per == "order":
+        sales = shared_out(export, options, orders, sales)
+        repeated = total(amounts[~aside]) - total(sales)
+        adjustments["Order totals repeated on further lines"] = repeated
 
-    assumptions = list(scope.assumptions)
-    if name := _refund_column(export, options):
-        refunds = np.nan_to_num(np.abs(export.numbers(name, "amount")))
-        if scope.per == "order" or mentions(name, "order"):
+    if name := refund_column(export, options):
+        refunds = np.abs(blank_as_zero(export.numbers(name, "amount")))
+        if per == "order" or mentions(name, "order"):
             refunds = shared_out(export, options, orders, np.where(aside, np.nan, refunds))
-        refunds = np.where(statuses.lines["void"], 0, np.nan_to_num(refunds))
-        refunds = np.minimum(refunds, np.fmax(amounts, 0))
+        refunds = np.where(statuses.lines["void"], 0, blank_as_zero(refunds))
+        refunds = np.minimum(refunds, np.fmax(sales, 0))
         if refunds.any():
-            share = round(float(refunds.sum() / np.nansum(np.abs(amounts))), 6)
+            share = round(float(refunds.sum() / np.nansum(np.abs(sales))), 6)
             decided, undo = f"'{name}' comes off each order", Setting("keep", (name,))
             assumptions.append(Assumption(decided, "", "take nothing off", undo, share))
-            adjustments[f"Paid back, by '{name}'"], amounts = refunds, amounts - refunds
-    return Worth(np.where(aside, signed, amounts), scope.per, adjustments, assumptions)
+            adjustments[f"Paid back, by '{name}'"] = total(refunds)
+            sales = sales - refunds
+    return Worth(
+        np.where(aside, amounts, sales) if aside.any() else sales, per, adjustments, assumptions
+    )
 
 
-def _refund_column(export: Export, options: Options) -> str | None:
+def whole_units(amounts: Floats) -> tuple[Floats, float]:
+    """Amounts as whole multiples of a tiny unit, and how many units make 1.
+
+    Sums of whole numbers are exact, and so the same in any order of the lines.
+    """
+    amounts = blank_as_zero(amounts)
+    room = EXACT_SUMS / max(np.abs(amounts).sum(), 1)
+    scale = 10.0 ** max(2, np.floor(np.log10(room)))
+    units = amounts * scale
+    return np.rint(units, out=units), scale
+
+
+def total(amounts: Floats) -> float:
+    units, scale = whole_units(amounts)
+    return round(float(units.sum() / scale), DECIMALS)
+
+
+def refund_column(export: Export, options: Options) -> str | None:
     """The column of what was later paid back, unless the amount is already net of it."""
     if not options.amount or mentions(options.amount, "net", "refunded"):
         return None

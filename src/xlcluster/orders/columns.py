@@ -1,30 +1,29 @@
 """Chooses an export's customer, date and order columns: headers suggest, and values decide."""
 
 import re
-from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from xlcluster.orders.export import Candidate, Export, RoleChoice, pairing, unclear
+from xlcluster.arrays import Ints
+from xlcluster.orders.export import Candidate, ColumnNames, Export, RoleChoice, pairing, unclear
 from xlcluster.orders.headers import tier_of
-from xlcluster.reading.cells import RowIndices
 from xlcluster.reading.layout import MISSING
 from xlcluster.reading.table import Table
 from xlcluster.reading.vocabulary import cell_words, mentions
 from xlcluster.wording import percent
 
-Taken = Collection[str | None]
-
 _GUESTS = "|".join(re.escape(words).replace("\\ ", "[-_ ]") for words in cell_words("guests"))
 NOBODY = f"{MISSING}|{_GUESTS}|(?:guest|no-?e?-?mail|no-?reply|none|anonymous|unknown)@.*"
-NAMES = ("email", "name", "holder")  # the tiers of headers that an ID can be checked against
-VAGUE = ("account", "holder")  # "Account" may be the ledger's, and "User" the cashier
-FEW_TILLS = 12
+NAME_TIERS = ("email", "name", "holder")  # the tiers of headers that an ID can be checked against
+VAGUE_TIERS = ("account", "holder")  # "Account" may be the ledger's, and "User" the cashier
+FEW_TILLS = 12  # a column with no more values may be the till or the cashier
 RESPELLED = 0.25  # the share of customers whose name or address may change within an export
-SLIPS = 0.05
+SLIPS = 0.05  # the share of lines that may be mistyped or blank
 DAYS_THAT_MATTER = 7
+MOST_BUYERS_PER_LINE = 0.9  # with more, the rows are customers and not their orders
+_DOCUMENT_NUMBERS = ("num", "number", "no", "no.")  # as ledgers head an invoice's number
 
 
 def with_full_names(table: Table) -> Table:
@@ -41,7 +40,7 @@ def with_full_names(table: Table) -> Table:
     )
 
 
-def choose_customer(export: Export, taken: Taken) -> RoleChoice:
+def choose_customer(export: Export, taken: ColumnNames) -> RoleChoice:
     names = [name for name in export.others(taken) if not export.is_date(name)]
     candidates = export.candidates("customer", names)
     if not candidates:
@@ -60,14 +59,14 @@ def _why_better(export: Export, rival: Candidate, best: Candidate) -> str:
     filled, rival_filled = (float(np.mean(codes >= 0)) for codes in (surer, other))
     is_fuller = rival_filled > filled + SLIPS
     never_repeats = surer.max() + 1 == len(export)
-    if not (is_fuller or best.tier in VAGUE or never_repeats):
+    if not (is_fuller or best.tier in VAGUE_TIERS or never_repeats):
         return ""
     counts = pairing(surer, other)
     agrees = counts.first_gives_second(RESPELLED)
-    if best.tier in VAGUE and not agrees and counts.first < counts.second:
+    if best.tier in VAGUE_TIERS and not agrees and counts.first < counts.second:
         # A company has several contacts, but each contact has one company.
         is_crossed = counts.first == 1 or counts.pairs > (1 + RESPELLED) * counts.second
-        if is_crossed and (rival.tier in NAMES or counts.first <= FEW_TILLS):
+        if is_crossed and (rival.tier in NAME_TIERS or counts.first <= FEW_TILLS):
             return f"'{best.name}' is shared among them"
     if is_fuller and agrees and counts.second >= (1 - RESPELLED) * counts.first:
         return f"'{best.name}' names nobody on {percent(1 - filled)} of lines"
@@ -76,7 +75,7 @@ def _why_better(export: Export, rival: Candidate, best: Candidate) -> str:
     return ""
 
 
-def _customers(export: Export, name: str) -> RowIndices:
+def _customers(export: Export, name: str) -> Ints:
     encoded = export.encoded(name).without(NOBODY)
     return np.where(encoded.spread(encoded.values == 0), -1, encoded.codes)
 
@@ -100,7 +99,7 @@ def _customer_by_content(export: Export, names: list[str]) -> RoleChoice:
     return RoleChoice(possible[0], "no other column could say who ordered")
 
 
-def choose_date(export: Export, taken: Taken, customer: str) -> RoleChoice | None:
+def choose_date(export: Export, taken: ColumnNames, customer: str) -> RoleChoice | None:
     names = [name for name in export.others(taken) if export.is_date(name)]
     names = [name for name in names if export.filled_share(name) > 0]
     named = [candidate.name for candidate in export.candidates("date", names)]
@@ -144,23 +143,22 @@ def _ask_if_dates_differ(export: Export, names: list[str]) -> None:
 
 
 def choose_order(
-    export: Export, taken: Taken, customer: str, date: str | None
+    export: Export, taken: ColumnNames, customer: str, date: str | None
 ) -> RoleChoice | None:
     names = [name for name in export.others(taken) if not export.is_date(name)]
     candidates = export.candidates("order", names)
     if len(candidates) == 1 and candidates[0].tier != "other":
-        return RoleChoice(candidates[0].name) if _is_numbered(export, candidates[0].name) else None
+        return (
+            RoleChoice(candidates[0].name)
+            if _holds_identifiers(export, candidates[0].name)
+            else None
+        )
 
-    def is_borne_out(name: str) -> bool:
+    def identifies_orders(name: str) -> bool:
         """An order has one customer and one date. A line's own number has too, but is no order."""
         orders = export.encoded(name).codes
         facts = [export.encoded(fact).codes for fact in (customer, date) if fact]
-        counts_lines = name.lower() not in (
-            "num",
-            "number",
-            "no",
-            "no.",
-        ) and orders.max() + 1 == len(export)
+        counts_lines = orders.max() + 1 == len(export) and name.lower() not in _DOCUMENT_NUMBERS
         return not counts_lines and all(
             pairing(orders, fact).first_gives_second(SLIPS) for fact in facts
         )
@@ -168,7 +166,7 @@ def choose_order(
     possible = [
         name
         for name, tier in candidates
-        if (is_borne_out(name) if tier == "other" else _is_numbered(export, name))
+        if (identifies_orders(name) if tier == "other" else _holds_identifiers(export, name))
     ]
     if not possible:
         return None
@@ -177,14 +175,13 @@ def choose_order(
     return RoleChoice(best, rival=rest[0] if rest else None)
 
 
-def _is_numbered(export: Export, name: str) -> bool:
+def _holds_identifiers(export: Export, name: str) -> bool:
     """Not the few kinds of sale under a header such as "Transaction", nor amounts under "Bill"."""
     column = export.sample[name].dropna()
     if column.dtype == float:
         return bool((column % 1 == 0).all())
-    return bool(
-        column.empty or column.str.contains(r"\d").any() or column.nunique() > len(column) / 10
-    )
+    is_varied = column.nunique() > len(column) / 10
+    return bool(column.empty or is_varied or column.str.contains(r"\d").any())
 
 
 def looks_like_orders(table: Table) -> bool:
@@ -204,4 +201,4 @@ def looks_like_orders(table: Table) -> bool:
     if customers[0].tier in ("holder", "other") and all(tier == "other" for _, tier in orders):
         return False
     buyers = table.cells(customers[0].name).dropna()
-    return bool(buyers.nunique() < 0.9 * len(buyers))
+    return bool(buyers.nunique() < MOST_BUYERS_PER_LINE * len(buyers))

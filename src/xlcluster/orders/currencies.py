@@ -21,8 +21,7 @@ def in_other_currencies(export: Export, options: Options, counted: Mask) -> Mask
         return none
     encoded = export.encoded(name)
     currencies = pd.Series(map(folded, encoded.texts)).str.upper()
-    line_counts = np.bincount(encoded.codes[counted] + 1, minlength=len(currencies) + 1)[1:]
-    by_lines = pd.Series(line_counts).groupby(currencies).sum()
+    by_lines = pd.Series(encoded.totals(counted)).groupby(currencies).sum()
     present = list(by_lines[by_lines > 0].sort_values(ascending=False, kind="stable").index)
     if chosen in present:
         return encoded.spread(currencies != chosen)
@@ -42,8 +41,8 @@ def _currency_column(export: Export) -> str | None:
     """By its header, or by holding nothing but currency codes."""
     if named := export.candidates("currency", export.table.names):
         return named[0].name
-    for name in filter(export.has_few_labels, export.table.names):
-        labels = export.encoded(name).texts
+    for name in export.table.names:
+        labels = export.labels(name)
         if len(labels) > 1 and all(len(label) == 3 and label.isupper() for label in labels):
             from babel.numbers import list_currencies
 

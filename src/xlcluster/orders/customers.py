@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import date as Day
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from xlcluster.arrays import Floats, Mask
+from xlcluster.arrays import Floats, Ints, Mask, Moments
 from xlcluster.assumptions import Assumption, in_proportion
 from xlcluster.options import Options
+from xlcluster.orders.amounts import DECIMALS, whole_units
 from xlcluster.orders.attributes import attribute_lines
 from xlcluster.orders.export import share_touched
 from xlcluster.orders.lines import NO_CUSTOMER, OTHER_CURRENCY, UNREADABLE, Lines, read_lines
-from xlcluster.reading.cells import RowIndices
 from xlcluster.reading.headers import distinct_names, is_own_output
 from xlcluster.reading.table import Table
 from xlcluster.wording import counted
@@ -24,9 +25,10 @@ _FORMATS = {
     "First order": "yyyy-mm-dd",
     "Last order": "yyyy-mm-dd",
 }
+BANDS = 5  # of a score
 
 
-class Tally(NamedTuple):
+class Subtotal(NamedTuple):
     label: str
     lines: int | None  # None for an adjustment to amounts
     amount: float
@@ -53,8 +55,10 @@ class Customers:
     as_of: Day
     first_date: Day
     last_date: Day  # in the whole export, whatever `as_of` is
-    columns: Options  # with every decision about the export filled in
-    reconciliation: tuple[Tally, ...]  # each line is in exactly one; they sum to the export's total
+    options: Options  # with every decision about the export filled in
+    reconciliation: tuple[
+        Subtotal, ...
+    ]  # each line is in exactly one; they sum to the export's total
     mix: Mix | None = None
 
 
@@ -64,63 +68,64 @@ def customers_from(table: Table, options: Options) -> Customers:
 
 
 def scored_customers(lines: Lines) -> Customers:
-    frame = measures(lines)
-    bought = frame["Frequency"].notna().to_numpy()
-    for position, (name, scores) in enumerate(_scores(frame[bought]).items(), 3):
-        frame.insert(position, name, scores)
-    return summed_up(lines, frame, {}, [])
+    figures = measures(lines)
+    dates = {name: figures.pop(name) for name in ("Last order", "First order")}
+    return summed_up(lines, pd.DataFrame(figures | _scores(figures) | dates), {}, [])
 
 
-def measures(lines: Lines) -> pd.DataFrame:
-    """A row for each customer number, with what the export has the dates and amounts for."""
-    count, sales = len(lines.samples), lines.sales
+def measures(lines: Lines) -> dict[str, NDArray[Any]]:
+    """For each customer number, those figures that the export has the dates and amounts for."""
+    count, sales, options = lines.customer_count, lines.sales, lines.options
     buyers = lines.customers[sales]
-    as_of = np.datetime64(lines.as_of)
-    ages = (as_of - lines.days[sales]).view(np.int64)
-    latest, earliest = np.full(count, ages.max()), np.zeros(count, np.int64)
-    np.minimum.at(latest, buyers, ages)
-    np.maximum.at(earliest, buyers, ages)
     buyer_of_order = np.full(lines.orders.max() + 1, -1)
     buyer_of_order[lines.orders[sales]] = buyers
-    frequency = np.bincount(buyer_of_order + 1, minlength=count + 1)[1:]
+    orders = np.bincount(buyer_of_order + 1, minlength=count + 1)[1:]
+    first, last = _first_and_last(lines.days[sales], buyers, count)
 
-    frame = pd.DataFrame({"Recency": latest, "Frequency": frequency}, dtype=float)
-    for name, age in (("Last order", latest), ("First order", earliest)):
-        frame[name] = (as_of - age.astype("timedelta64[D]")).astype("datetime64[us]")
-    frame.loc[frequency == 0] = np.nan
-    units, scale = _whole_units(lines.amounts)
-    spent = np.bincount(lines.customers[lines.counted], units[lines.counted], count) / scale
-    frame.insert(2, "Monetary", spent.round(6))
-    unknown = [] if lines.has_money else ["Monetary"]
-    if not lines.options.date:
-        unknown += ["Recency", "Last order", "First order"]
-        unknown += [] if lines.options.order else ["Frequency"]
-    return frame.drop(columns=unknown)
-
-
-def _whole_units(amounts: Floats) -> tuple[Floats, float]:
-    """Amounts as whole multiples of a tiny unit, whose sums are exact in any order of lines."""
-    amounts = np.nan_to_num(amounts)
-    scale = 10.0 ** max(2, np.floor(np.log10(2**50 / max(np.abs(amounts).sum(), 1))))
-    return np.rint(amounts * scale), scale
+    figures: dict[str, NDArray[Any]] = {}
+    if options.date:
+        figures["Recency"] = (np.datetime64(lines.as_of) - last) / np.timedelta64(1, "D")
+    if options.date or options.order:
+        figures["Frequency"] = np.where(orders > 0, orders, np.nan)
+    if lines.has_money:
+        units, scale = whole_units(lines.amounts)
+        units[~lines.counted] = 0
+        spent = np.bincount(lines.customers + 1, units, count + 1)[1:] / scale
+        figures["Monetary"] = spent.round(DECIMALS)
+    if options.date:
+        figures["Last order"] = last.astype("datetime64[us]")
+        figures["First order"] = first.astype("datetime64[us]")
+    return figures
 
 
-def _scores(buyers: pd.DataFrame) -> dict[str, "pd.Series"]:
-    frequency = buyers["Frequency"]
-    repeat = frequency[frequency > 1]
-    # Where one-time buyers overflow the lowest fifth, the others share the remaining four scores.
-    crowded = len(repeat) < 0.8 * len(frequency)
-    by_frequency = 1 + _score(repeat, 4) if crowded else _score(frequency, 5)
+def _first_and_last(days: Moments, buyers: Ints, count: int) -> tuple[Moments, Moments]:
+    """Each customer's first and last day, or NaT. Whole numbers are far quicker than dates."""
+    numbers = days.view(np.int64)
+    first, last = np.full(count, numbers.max()), np.full(count, np.datetime64("NaT", "D"))
+    np.minimum.at(first, buyers, numbers)
+    np.maximum.at(last.view(np.int64), buyers, numbers)  # NaT is the lowest whole number
+    return np.where(np.isnat(last), last, first.view(days.dtype)), last
+
+
+def _scores(figures: dict[str, NDArray[Any]]) -> dict[str, Floats]:
+    frequency = figures["Frequency"]
+    bought, repeated = frequency > 0, frequency > 1
+    by_frequency = _score(frequency, bought, BANDS)
+    # Where one-time buyers overflow the lowest band, the others share the remaining ones.
+    if repeated.sum() < bought.sum() * (BANDS - 1) / BANDS:
+        by_frequency = 1 + _score(frequency, repeated, BANDS - 1)
+        by_frequency[frequency == 1] = 1
     return {
-        "R score": _score(-buyers["Recency"], 5),
-        "F score": by_frequency.reindex(frequency.index, fill_value=1),
-        "M score": _score(buyers["Monetary"], 5),
+        "R score": _score(-figures["Recency"], bought, BANDS),
+        "F score": by_frequency,
+        "M score": _score(figures["Monetary"], bought, BANDS),
     }
 
 
-def _score(values: "pd.Series", bands: int) -> "pd.Series":
+def _score(values: Floats, scored: Mask, bands: int) -> Floats:
     """Equal bands by rank, from 1. Equal values share their middle rank, and so their score."""
-    return 1 + (values.rank() - 0.5) * bands // len(values)
+    ranks = pd.Series(np.where(scored, values, np.nan)).rank().to_numpy()
+    return np.asarray(1 + np.floor((ranks - 0.5) * bands / max(scored.sum(), 1)))
 
 
 def summed_up(
@@ -130,26 +135,27 @@ def summed_up(
     source, options = lines.export.table, lines.options
     listed = lines.has_row
     bought = np.bincount(lines.customers[lines.sales], minlength=len(frame)) > 0
-    tallies = _reconciliation(lines, bought)
+    subtotals = _reconciliation(lines, bought)
 
-    taken_from = {str(options.customer): lines.samples, **attribute_lines(lines)}
+    taken_from = {str(options.customer): lines.id_lines, **attribute_lines(lines)}
     own = list(frame.columns)
     # A column headed "Segment" would pass for the result of an earlier run.
     wanted = [f"{name} in export" if is_own_output(name) else name for name in taken_from]
     names = distinct_names([*own, *wanted])[len(own) :]
     renamed = dict(zip(taken_from, names, strict=True))
-    columns, verbatim = {}, {}
+    columns: dict[str, Any] = {name: frame[name].to_numpy()[listed] for name in own}
+    verbatim = {}
     for original, rows in taken_from.items():
         columns[renamed[original]] = _taken(source.frame[original], rows[listed])
         if original in source.verbatim:
             verbatim[renamed[original]] = _taken(source.cells(original), rows[listed])
-    frame = frame[listed].reset_index(drop=True).assign(**columns)[[names[0], *own, *names[1:]]]
+    frame = pd.DataFrame({name: columns[name] for name in (names[0], *own, *names[1:])})
 
     money_format = source.formats.get(options.amount or options.price or "", "#,##0.00")
     formats = {**_FORMATS, "Monetary": money_format, **formats}
     formats = {name: formats[name] for name in own if name in formats}
     formats |= {new: source.formats[old] for old, new in renamed.items() if old in source.formats}
-    said = (*lines.assumptions, *_not_counted(lines, tallies, listed & ~bought), *assumptions)
+    said = (*lines.assumptions, *_not_counted(lines, subtotals, listed & ~bought), *assumptions)
     unused = set(source.names) - set(options.wanted_columns)
     table = Table(
         frame=frame,
@@ -165,34 +171,36 @@ def summed_up(
     )
     first_date = lines.days[lines.sales].min().item()
     return Customers(
-        table, tuple(names[1:]), lines.as_of, first_date, lines.last_date, options, tallies
+        table, tuple(names[1:]), lines.as_of, first_date, lines.last_date, options, subtotals
     )
 
 
-def _taken(column: "pd.Series", rows: RowIndices) -> "pd.Series":
-    return column.take(rows).reset_index(drop=True).where(rows >= 0)
+def _taken(column: "pd.Series", rows: Ints) -> "pd.Series":
+    """With a blank for a row of -1."""
+    return pd.Series(column.array.take(rows, allow_fill=True), dtype=column.dtype)
 
 
-def _reconciliation(lines: Lines, bought: Mask) -> tuple[Tally, ...]:
-    units, scale = _whole_units(lines.amounts)
+def _reconciliation(lines: Lines, bought: Mask) -> tuple[Subtotal, ...]:
+    units, scale = whole_units(lines.amounts)
     of_buyers = lines.counted & bought[lines.customers]
     groups = {
         "Customers who bought": of_buyers,
         "Customers with returns alone": lines.counted & ~of_buyers,
         **lines.left_out,
     }
-    tallies = [
-        Tally(label, int(rows.sum()), round(float(units[rows].sum() / scale), 6))
+    subtotals = [
+        Subtotal(label, int(rows.sum()), round(float(units.sum(where=rows) / scale), DECIMALS))
         for label, rows in groups.items()
         if rows.any()
     ]
-    for label, differences in lines.adjustments.items():
-        if amount := round(float(np.rint(differences * scale).sum() / scale), 6):
-            tallies.append(Tally(label, None, amount))
-    return tuple(tallies)
+    adjustments = {label: round(amount, DECIMALS) for label, amount in lines.adjustments.items()}
+    subtotals += [Subtotal(label, None, amount) for label, amount in adjustments.items() if amount]
+    return tuple(subtotals)
 
 
-def _not_counted(lines: Lines, tallies: tuple[Tally, ...], without_sales: Mask) -> list[Assumption]:
+def _not_counted(
+    lines: Lines, subtotals: tuple[Subtotal, ...], without_sales: Mask
+) -> list[Assumption]:
     said = []
     if lines.options.date:
         evidence = "" if lines.options.as_of else "that is the last date in the data"
@@ -203,7 +211,7 @@ def _not_counted(lines: Lines, tallies: tuple[Tally, ...], without_sales: Mask) 
         OTHER_CURRENCY: f"that are not in {lines.options.currency}",
         f"After {lines.as_of}": f"after {lines.as_of}",
     }
-    for label, count, amount in tallies:
+    for label, count, amount in subtotals:
         if count and label in plain_reasons:
             worth = f", worth {amount:,.2f}" if lines.has_money else ""
             decided = f"Lines {plain_reasons[label]} are left out ({counted(count, 'line')}{worth})"

@@ -2,23 +2,21 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from xlcluster.arrays import Mask
+from xlcluster.arrays import Mask, Moments
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.orders.export import Export
 from xlcluster.reading.serials import from_any_numbers
 
-Days = NDArray[np.datetime64]
-
 FEWEST_DAYS = 20  # with fewer, there is no usual gap to judge a long one by
-MOST_UNREAD = 0.05
-STRAY_SHARE = 0.01
+FEW_UNREAD, MOST_UNREAD = 20, 0.05  # lines, and their share, that may have no readable date
+STRAY_SHARE, MOST_STRAYS = 0.01, 0.05  # of the lines
+TIMES_ANY_OTHER_GAP = 3
 SHORTEST_GAP_AFTER = 45  # days from the rest, before a late date is a slip
 SHORTEST_GAP_BEFORE = 5 * 365  # an early order is far likelier to be true
 
 
-def days_of(export: Export, name: str | None) -> Days:
+def days_of(export: Export, name: str | None) -> Moments:
     """With no date column, all lines fall on one day."""
     if name is None:
         return np.zeros(len(export), "datetime64[D]")
@@ -37,25 +35,29 @@ def days_of(export: Export, name: str | None) -> Days:
 def _check_most_are_read(unread: "pd.Series", name: str, line_count: int) -> None:
     """Leaving out a whole month's lines would be no small slip. Words such as "n/a" may go."""
     dates = unread[unread.astype("str").str.contains(r"\d", na=False)]
-    if len(dates) > max(FEWEST_DAYS, MOST_UNREAD * line_count):
+    if len(dates) > max(FEW_UNREAD, MOST_UNREAD * line_count):
         cause = f"{len(dates):,} dates in '{name}', such as '{dates.iloc[0]}', cannot be read"
         raise ClusterError(cause, "store them as dates, or write them as 2025-12-31")
 
 
-def stray_days(days: Days) -> Mask:
+def stray_days(days: Moments) -> Mask:
     """A few lines long after or before all others. One typed a year late would age everyone."""
-    known = days[~np.isnat(days)]
-    lines_by_day = np.bincount((known - known.min()).view(np.int64))
+    numbers = days.view(np.int64)[~np.isnat(days)]
+    earliest, line_count = numbers.min(), len(numbers)
+    numbers -= earliest
+    lines_by_day = np.bincount(numbers)
     offsets = np.flatnonzero(lines_by_day)
     if len(offsets) < FEWEST_DAYS:
         return np.zeros(len(days), bool)
     gaps = np.diff(offsets)
     lines_before = lines_by_day[offsets].cumsum()[:-1]
-    # One order may have several lines, but all on one day.
-    few = max(STRAY_SHARE * len(known), min(np.median(lines_by_day[offsets]), len(known) / 20))
-    early, late = lines_before <= few, len(known) - lines_before <= few
-    usual = 3 * gaps[~early & ~late].max(initial=0)
-    starts = offsets[1:][early & (gaps > max(usual, SHORTEST_GAP_BEFORE))]
-    ends = offsets[:-1][late & (gaps > max(usual, SHORTEST_GAP_AFTER))]
-    first, last = starts.max(initial=0), ends.min(initial=offsets[-1])
-    return np.asarray((days < known.min() + first) | (days > known.min() + last))
+    # One mistyped order may have several lines, so a usual day's lines are few too.
+    usual_day = min(float(np.median(lines_by_day[offsets])), MOST_STRAYS * line_count)
+    few = max(STRAY_SHARE * line_count, usual_day)
+    is_early, is_late = lines_before <= few, line_count - lines_before <= few
+    long_gap = TIMES_ANY_OTHER_GAP * gaps[~is_early & ~is_late].max(initial=0)
+    starts = offsets[1:][is_early & (gaps > max(long_gap, SHORTEST_GAP_BEFORE))]
+    ends = offsets[:-1][is_late & (gaps > max(long_gap, SHORTEST_GAP_AFTER))]
+    first = np.datetime64(int(earliest + starts.max(initial=0)), "D")
+    last = np.datetime64(int(earliest + ends.min(initial=offsets[-1])), "D")
+    return np.asarray((days < first) | (days > last))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from xlcluster.arrays import Floats
-from xlcluster.orders.export import Export
+from xlcluster.orders.export import Export, blank_as_zero
 from xlcluster.reading.vocabulary import mentions
 
 MOST_RATES = 12  # a seller offers a few rates, such as 5, 10 and 25; sums off are of every size
@@ -11,13 +11,14 @@ MOST_RATES = 12  # a seller offers a few rates, such as 5, 10 and 25; sums off a
 
 def list_amounts(export: Export, quantity: str, price: str) -> Floats:
     units, prices = export.numbers(quantity, "quantity"), export.numbers(price, "price")
-    # Some tills put the minus of a return on both.
-    return np.where((units < 0) & (prices < 0), -1, 1) * units * prices
+    amounts = units * prices
+    amounts[(units < 0) & (prices < 0)] *= -1  # some tills put the minus of a return on both
+    return amounts
 
 
 def share_off(export: Export, discount: str, amounts: Floats) -> Floats:
     """The part of each line's amount that its discount takes."""
-    sizes = np.abs(np.nan_to_num(export.numbers(discount, "discount")))
+    sizes = np.abs(blank_as_zero(export.numbers(discount, "discount")))
     if sizes.max() <= 1:
         return sizes
     is_named_rate = "%" in discount or mentions(discount, "percent")

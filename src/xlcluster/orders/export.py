@@ -1,4 +1,4 @@
-"""An order export's columns as numbered values, and the questions that are asked of them."""
+"""An order export's columns as numbered values, and the evidence that they give."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
@@ -10,35 +10,44 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from xlcluster.arrays import Floats, Mask
+from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.orders.headers import HEADERS, tier_of
 from xlcluster.reading.cell_types import EXACT_INTEGERS
-from xlcluster.reading.cells import RowIndices, as_text, matches
+from xlcluster.reading.cells import as_text, matches
 from xlcluster.reading.table import Table
 
 SAMPLE_LINES = 5_000
 MOST_LABELS = 30  # in a column of statuses, types or currencies
+MOST_CHOICES = 4  # of columns, in a question
+
+ColumnNames = Collection[str | None]  # None is a role that no column plays
 
 
 @dataclass(frozen=True)
 class Encoded:
     """A column as its distinct values, and each line's index among them or -1 for a blank."""
 
-    codes: RowIndices
+    codes: Ints
     values: "pd.Index"
 
     @cached_property
-    def texts(self) -> list[str]:
+    def spellings(self) -> pa.Array:
+        """The distinct values as Arrow texts, which are quick to search however many there are."""
         values = self.values
-        if (
-            values.dtype == float
-            and (values % 1 == 0).all()
-            and np.abs(values).max() < EXACT_INTEGERS
-        ):
-            values = values.astype("int64[pyarrow]").astype("str")  # as `as_text`, all at once
-        return values.tolist() if values.dtype == "str" else list(map(as_text, values.tolist()))
+        if values.dtype == float and _are_exact_integers(values.to_numpy()):
+            return pa.array(values.to_numpy(np.int64)).cast(pa.large_string())
+        texts = values.array if values.dtype == "str" else list(map(as_text, values.tolist()))
+        return pa.array(texts, pa.large_string())
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(self.spellings.to_pylist())
+
+    def totals(self, amounts: Floats | Mask | None = None) -> NDArray[Any]:
+        """For each value, the sum of `amounts` over its lines; by default, how many there are."""
+        return np.bincount(self.codes + 1, amounts, len(self.values) + 1)[1:]
 
     def spread(self, per_value: Iterable[Any], blank: Any = False) -> NDArray[Any]:
         """Give each line what `per_value` has for its value."""
@@ -49,9 +58,12 @@ class Encoded:
         """With the texts that match taken as blanks."""
         if self.values.dtype == float:
             return self
-        texts = self.values.array if self.values.dtype == "str" else self.texts
-        unwanted = self.spread(matches(pa.array(texts, pa.large_string()), pattern))
+        unwanted = self.spread(matches(self.spellings, pattern))
         return replace(self, codes=np.where(unwanted, -1, self.codes))
+
+
+def _are_exact_integers(values: Floats) -> bool:
+    return bool((values % 1 == 0).all() and np.abs(values).max(initial=0) < EXACT_INTEGERS)
 
 
 class Candidate(NamedTuple):
@@ -64,25 +76,38 @@ class Export:
     """A column is numbered when it is first needed: most of a wide export never is."""
 
     table: Table
-    # Where an order's own fields stand on one of its lines alone: that line, for every line.
-    heads: RowIndices | None = None
+    # Some exports give an order's total and status on its first line alone. For those, each
+    # line's first line.
+    first_lines: Ints | None = None
     _encoded: dict[str, Encoded] = field(default_factory=dict)
+    _labels: dict[str, dict[str, int]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.table)
 
     def encoded(self, name: str) -> Encoded:
+        """A column that is filled on first lines alone holds for the rest of their orders too."""
         if name not in self._encoded:
             column = self.table.frame[name]
             cells = column if column.dtype == "str" else self.table.cells(name)
             self._encoded[name] = Encoded(*pd.factorize(cells))
         encoded = self._encoded[name]
-        if self.heads is None:
+        if self.first_lines is None:
             return encoded
-        on_other_lines = encoded.codes[self.heads != np.arange(len(self))] >= 0
-        return (
-            encoded if on_other_lines.any() else replace(encoded, codes=encoded.codes[self.heads])
-        )
+        is_further_line = self.first_lines != np.arange(len(self))
+        if (encoded.codes[is_further_line] >= 0).any():
+            return encoded
+        return replace(encoded, codes=encoded.codes[self.first_lines])
+
+    def labels(self, name: str) -> dict[str, int]:
+        """The lines with each text, in a column of a few texts; for any other column, nothing."""
+        if name not in self._labels:
+            sample, counts = self.sample[name], {}
+            if sample.dtype == "str" and sample.nunique() <= MOST_LABELS:
+                lines_by_label = self.table.frame[name].value_counts().sort_index()
+                counts = {str(label): int(lines) for label, lines in lines_by_label.items()}
+            self._labels[name] = counts if len(counts) <= MOST_LABELS else {}
+        return self._labels[name]
 
     @cached_property
     def sample(self) -> pd.DataFrame:
@@ -92,24 +117,17 @@ class Export:
     def is_date(self, name: str) -> bool:
         """A column that could be read two ways counts, so that it is asked about if chosen."""
         doubt = self.table.ambiguous.get(name)
-        return self.table.frame[name].dtype.kind == "M" or bool(
-            doubt and doubt.is_settled_by("dates")
-        )
+        is_day_or_month_first = doubt is not None and doubt.is_settled_by("dates")
+        return self.table.frame[name].dtype.kind == "M" or is_day_or_month_first
 
     def is_number(self, name: str) -> bool:
         in_doubt = name in self.table.ambiguous and not self.is_date(name)
         return self.table.frame[name].dtype == float or in_doubt
 
-    def has_few_labels(self, name: str) -> bool:
-        column = self.sample[name]
-        if column.dtype != "str" or column.nunique() > MOST_LABELS:
-            return False
-        return len(self.encoded(name).values) <= MOST_LABELS
-
     def filled_share(self, name: str) -> float:
         return float(self.table.frame[name].notna().mean())
 
-    def others(self, taken: Collection[str | None]) -> list[str]:
+    def others(self, taken: ColumnNames) -> list[str]:
         return [name for name in self.table.names if name not in taken]
 
     def candidates(self, role: str, names: Iterable[str]) -> list[Candidate]:
@@ -142,16 +160,33 @@ class Pairing(NamedTuple):
         return self.pairs <= (1 + slack) * self.first
 
 
-def pairing(first: RowIndices, second: RowIndices) -> Pairing:
+def pairing(first: Ints, second: Ints) -> Pairing:
     both = (first >= 0) & (second >= 0)
     first, second = first[both], second[both]
-    pairs = len(pd.unique(first * (second.max(initial=0) + 1) + second))
-    return Pairing(len(pd.unique(first)), len(pd.unique(second)), pairs)
+    pairs = pd.unique(first * (second.max(initial=0) + 1) + second)
+    firsts, seconds = (int(np.count_nonzero(np.bincount(codes))) for codes in (first, second))
+    return Pairing(firsts, seconds, len(pairs))
+
+
+def determines(first: Ints, second: Ints) -> bool:
+    """Whether each value of the first goes with just one of the second, where both are filled."""
+    both = (first >= 0) & (second >= 0)
+    if not both.all():
+        first, second = first[both], second[both]
+    second_of_first = np.zeros(first.max(initial=0) + 1, np.int64)
+    second_of_first[first] = second
+    return np.array_equal(second_of_first[first], second)
+
+
+def blank_as_zero(amounts: Floats) -> Floats:
+    """Several times as quick as `np.nan_to_num`, and no copy where there is no blank."""
+    blank = np.isnan(amounts)
+    return np.where(blank, 0.0, amounts) if blank.any() else amounts
 
 
 def share_touched(lines: Mask, amounts: Floats) -> float:
     """The share of the lines or of the money, whichever is more."""
-    money = np.abs(np.nan_to_num(amounts))
+    money = np.abs(blank_as_zero(amounts))
     return round(max(float(lines.mean()), money[lines].sum() / (money.sum() or 1)), 6)
 
 
@@ -171,7 +206,7 @@ class RoleChoice(NamedTuple):
 def unclear(export: Export, role: str, names: list[str], what: str = "") -> ClusterError:
     """The question to ask when no column is clearly the one."""
     what = what or f"the {role}"
-    if 0 < len(names) <= 4:
+    if 0 < len(names) <= MOST_CHOICES:
         quoted = " or ".join(f"'{name}'" for name in names)
         return ClusterError(f"It is not clear whether {quoted} is {what}", Setting(role, (*names,)))
     cause = f"None of {export.table.listed_names} is clearly {what}"

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from xlcluster.arrays import Floats, Mask
+from xlcluster.arrays import Floats, Ints, Mask, Moments
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.options import Options
@@ -16,13 +16,12 @@ from xlcluster.orders.amounts import worth_of_lines, written_amounts
 from xlcluster.orders.columns import with_full_names
 from xlcluster.orders.currencies import in_other_currencies
 from xlcluster.orders.customer_ids import number_customers
-from xlcluster.orders.days import Days, days_of, stray_days
+from xlcluster.orders.days import days_of, stray_days
 from xlcluster.orders.duplicates import find_copies
-from xlcluster.orders.export import Export, share_touched
-from xlcluster.orders.order_totals import head_lines
-from xlcluster.orders.roles import recognise, role_columns
+from xlcluster.orders.export import Export, determines, share_touched
+from xlcluster.orders.order_totals import first_lines
+from xlcluster.orders.roles import recognise
 from xlcluster.orders.statuses import read_statuses
-from xlcluster.reading.cells import RowIndices
 from xlcluster.reading.headers import is_id_header
 from xlcluster.reading.layout import MISSING
 from xlcluster.reading.table import Table
@@ -37,22 +36,26 @@ OTHER_CURRENCY = "In another currency"
 class Lines:
     export: Export
     options: Options  # with every decision filled in, so that they read the next export alike
-    customers: RowIndices  # numbered in the sorted order of their IDs; -1 for none
-    samples: RowIndices  # for each customer, a line that shows their ID
-    orders: RowIndices  # numbered from 0; no two customers share one
-    days: Days
+    customers: Ints  # numbered in the sorted order of their IDs; -1 for none
+    id_lines: Ints  # for each customer, a line that shows their ID
+    orders: Ints  # numbered from 0; no two customers share one
+    days: Moments
     amounts: Floats
     counted: Mask
     left_out: dict[str, Mask]  # the other lines, each under the first reason that applies
-    adjustments: dict[str, Floats]  # what the export's own amounts have beyond `amounts`
+    adjustments: dict[str, float]  # what the export's own total has beyond that of `amounts`
     last_date: Day  # in the whole export, whatever `as_of` is
     as_of: Day
     assumptions: tuple[Assumption, ...]
 
+    @property
+    def customer_count(self) -> int:
+        return len(self.id_lines)
+
     @cached_property
     def has_row(self) -> Mask:
         """For each customer, whether any of their lines count."""
-        return np.bincount(self.customers[self.counted], minlength=len(self.samples)) > 0
+        return np.bincount(self.customers[self.counted], minlength=self.customer_count) > 0
 
     @cached_property
     def sales(self) -> Mask:
@@ -73,17 +76,17 @@ def read_lines(table: Table, given: Options, needs_sales: bool = True) -> Lines:
     numbers = _order_numbers(export, options.order)
     orders = _orders(numbers, customers, days)
     copies = find_copies(export, orders, days, written, options)
-    if options.amount and (heads := head_lines(numbers, written, copies.lines)) is not None:
-        export.heads = heads
-        customers = np.where(customers < 0, customers[heads], customers)
-        days = np.where(np.isnat(days), days[heads], days)
+    if options.amount and (firsts := first_lines(numbers, written, copies.lines)) is not None:
+        export.first_lines = firsts
+        customers = np.where(customers < 0, customers[firsts], customers)
+        days = np.where(np.isnat(days), days[firsts], days)
         orders = _orders(numbers, customers, days)
-    statuses = read_statuses(export, role_columns(options), written, options)
+    statuses = read_statuses(export, written, options)
     worth = worth_of_lines(export, options, orders, written, statuses, copies.lines)
     excluded, exclusions = _excluded(export, options, worth.amounts)
 
     strays = stray_days(days)
-    last_date = _last_date(days[~strays], statuses.lines["not a sale"][~strays])
+    last_date = _last_date(days, strays, statuses.lines["not a sale"])
     as_of = options.as_of or last_date
     if options.as_of:  # a day that the user names vouches for the late dates up to it
         strays &= days < np.datetime64(last_date)
@@ -97,10 +100,10 @@ def read_lines(table: Table, given: Options, needs_sales: bool = True) -> Lines:
         "Dated far from all others": strays,
         f"After {as_of}": days > np.datetime64(as_of),
     }
-    rest = ~np.logical_or.reduce(list(reasons.values()))
+    rest, _ = _sift(reasons)
     reasons[OTHER_CURRENCY] = in_other_currencies(export, options, rest)
-    counts, left_out = _sift(reasons)
-    if not (worth.amounts[counts] > 0).any():
+    are_counted, left_out = _sift(reasons)
+    if not (are_counted & (worth.amounts > 0)).any():
         raise ClusterError(_why_no_sales(left_out))
 
     assumptions += [*ids.assumptions, *worth.assumptions, *statuses.assumptions, *exclusions]
@@ -111,11 +114,11 @@ def read_lines(table: Table, given: Options, needs_sales: bool = True) -> Lines:
         export=export,
         options=replace(options, guests=ids.guests, exact_ids=ids.exact, amount_per=worth.per),
         customers=customers,
-        samples=ids.samples,
+        id_lines=ids.id_lines,
         orders=orders,
         days=days,
         amounts=worth.amounts,
-        counted=counts,
+        counted=are_counted,
         left_out=left_out,
         adjustments=worth.adjustments,
         last_date=last_date,
@@ -124,35 +127,35 @@ def read_lines(table: Table, given: Options, needs_sales: bool = True) -> Lines:
     )
 
 
-def _last_date(days: Days, no_sales: Mask) -> Day:
+def _last_date(days: Moments, strays: Mask, no_sales: Mask) -> Day:
     """Payments come in after the last sale, and would make every customer look later."""
-    dated = ~np.isnat(days)
-    last: Day = days[dated & ~no_sales if (dated & ~no_sales).any() else dated].max().item()
+    dated = ~np.isnat(days) & ~strays
+    dated_sales = dated & ~no_sales
+    last: Day = days[dated_sales if dated_sales.any() else dated].max().item()
     return last
 
 
-def _order_numbers(export: Export, name: str | None) -> RowIndices:
+def _order_numbers(export: Export, name: str | None) -> Ints:
     return export.encoded(name).without(MISSING).codes if name else np.full(len(export), -1)
 
 
-def _orders(numbers: RowIndices, customers: RowIndices, days: Days) -> RowIndices:
+def _orders(numbers: Ints, customers: Ints, days: Moments) -> Ints:
     """A line with no order number belongs with the customer's other such lines of that day."""
-    if numbers.min() >= 0:
-        customer_of_order = np.zeros(numbers.max() + 1, np.int64)
-        customer_of_order[numbers] = customers
-        if np.array_equal(customer_of_order[numbers], customers):  # the usual case, and quicker
-            return numbers
+    if numbers.min() >= 0 and determines(numbers, customers + 1):  # "no customer" counts as one
+        return numbers
     day_numbers = pd.factorize(days.view(np.int64))[0]
     keys = np.where(numbers >= 0, numbers, -1 - day_numbers)
-    orders: RowIndices = pd.factorize(keys * (customers.max() + 2) + customers + 1)[0]
+    orders: Ints = pd.factorize(keys * (customers.max() + 2) + customers + 1)[0]
     return orders
 
 
 def _sift(reasons: dict[str, Mask]) -> tuple[Mask, dict[str, Mask]]:
-    rest, left_out = np.ones_like(next(iter(reasons.values()))), {}
+    """The lines to which no reason applies, and the others under the first that does."""
+    rest, left_out = np.ones_like(reasons[NO_CUSTOMER]), {}
     for label, applies in reasons.items():
-        left_out[label] = applies & rest
-        rest = rest & ~applies
+        if (lines := applies & rest).any():
+            left_out[label] = lines
+            rest &= ~lines
     return rest, left_out
 
 
@@ -172,7 +175,7 @@ def _excluded(export: Export, options: Options, amounts: Floats) -> tuple[Mask, 
     return excluded, assumptions
 
 
-def _about_strays(days: Days, strays: Mask, amounts: Floats) -> list[Assumption]:
+def _about_strays(days: Moments, strays: Mask, amounts: Floats) -> list[Assumption]:
     if not strays.any():
         return []
     example = days[strays].max()
@@ -190,6 +193,6 @@ def _about_strays(days: Days, strays: Mask, amounts: Floats) -> list[Assumption]
 
 
 def _why_no_sales(left_out: dict[str, Mask]) -> str:
-    counts = [f"{label.lower()}: {rows.sum():,}" for label, rows in left_out.items() if rows.any()]
+    counts = [f"{label.lower()}: {rows.sum():,}" for label, rows in left_out.items()]
     cause = "; ".join(counts) or "no amount is above 0"
     return f"No line is a sale to a customer ({cause}); check the columns and options given."

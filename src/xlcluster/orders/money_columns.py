@@ -9,9 +9,8 @@ import pandas as pd
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.options import Options
-from xlcluster.orders.columns import Taken
 from xlcluster.orders.discounts import list_amounts, share_off
-from xlcluster.orders.export import Export, RoleChoice, unclear
+from xlcluster.orders.export import ColumnNames, Export, RoleChoice, unclear
 from xlcluster.orders.headers import tier_of
 from xlcluster.reading.headers import is_id_header
 from xlcluster.reading.vocabulary import mentions
@@ -19,6 +18,11 @@ from xlcluster.reading.vocabulary import mentions
 MOSTLY = 0.8
 FEWEST_PROOFS = 5  # lines of more than one unit, before their arithmetic counts as evidence
 MOST_NUMBER_COLUMNS = 15  # among which every product of two is tried
+SAME_AMOUNT = 0.005  # the share by which rounding may move an amount
+FEWEST_IDS = 100  # different whole numbers, before their having few gaps means anything
+# Against the quantity, in logs: 1 for the price of all the units, and 0 for that of one.
+SLOPE_OF_A_TOTAL = 0.6
+STANDARD_ERRORS = 3
 
 
 class Money(NamedTuple):
@@ -45,7 +49,9 @@ class Money(NamedTuple):
         return RoleChoice("", self.evidence, self.rival).assumption("amount", decided)
 
 
-def choose_money(export: Export, given: Options, taken: Taken, required: bool) -> Money | None:
+def choose_money(
+    export: Export, given: Options, taken: ColumnNames, required: bool
+) -> Money | None:
     """`given` has its columns under the table's own spelling."""
     if given.amount and (given.quantity or given.price):
         raise ClusterError("Name either the amount, or the quantity and the price, not both.")
@@ -59,13 +65,14 @@ def choose_money(export: Export, given: Options, taken: Taken, required: bool) -
             raise unclear(export, "price", [name for name in names if name != quantity])
         if not quantity:
             return Money(price)
-        return Money(None, quantity, price, given.discount)
+        return Money(quantity=quantity, price=price, discount=given.discount)
 
     amounts = _amounts(export, [name for name in names if name not in (quantity, price)], price)
     if by_arithmetic := _by_arithmetic(export, names, amounts, price):
         return by_arithmetic
     if amounts and price and not quantity and _counts_units(export, amounts[0], price):
-        return Money(None, amounts[0], price, None, f"'{amounts[0]}' counts units", amounts[0])
+        units = amounts[0]
+        return Money(quantity=units, price=price, evidence=f"'{units}' counts units", rival=units)
     if amounts:
         return Money(amounts[0], rival=next(iter(amounts[1:]), None))
     if price and quantity:
@@ -85,10 +92,10 @@ def _is_sequence(column: "pd.Series") -> bool:
     """Whole numbers that leave few gaps in a long range are IDs, not amounts."""
     if column.dtype != float or (column % 1).any():
         return False
-    return bool(column.nunique() > max(100, MOSTLY * (column.max() - column.min())))
+    return bool(column.nunique() > max(FEWEST_IDS, MOSTLY * (column.max() - column.min())))
 
 
-def number_columns(export: Export, taken: Taken) -> list[str]:
+def number_columns(export: Export, taken: ColumnNames) -> list[str]:
     def is_code(name: str) -> bool:
         return name in export.table.coded or is_id_header(name)
 
@@ -107,7 +114,7 @@ def units_and_price(export: Export, names: list[str]) -> tuple[str | None, str |
 
 
 def _amounts(export: Export, names: list[str], price: str | None) -> list[str]:
-    """The columns headed as takings, the best first. A vague header yields to a plain price."""
+    """The columns headed as takings, the best first. With a price, no vague one counts."""
     amounts = [
         name
         for name, tier in export.candidates("amount", names)
@@ -127,20 +134,17 @@ def _by_arithmetic(
     numbers = export.sample[names].select_dtypes(float).iloc[:, :MOST_NUMBER_COLUMNS]
     columns = {str(name): column.to_numpy() for name, column in numbers.items()}
     takings = [n for n in columns if n in amounts or not mentions(n, "not_takings")]
-    products = []
     for quantity, units in columns.items():
         several = np.abs(units) > 1
         if several.sum() < FEWEST_PROOFS or (units[several] % 1).any():
             continue
         for each, total in permutations([name for name in takings if name != quantity], 2):
             worth = columns[total][several]
-            agrees = np.isclose(units[several] * columns[each][several], worth, rtol=0.005)
-            if np.mean(agrees & (worth != 0)) >= MOSTLY:
-                products.append((quantity, each, total))
-    for quantity, each, total in products:
-        if not amounts or amounts[0] in (quantity, each):
-            rival = amounts[0] if amounts else price
-            return Money(total, evidence=f"it is '{quantity}' times '{each}'", rival=rival)
+            agrees = np.isclose(units[several] * columns[each][several], worth, rtol=SAME_AMOUNT)
+            overrules_header = not amounts or amounts[0] in (quantity, each)
+            if overrules_header and np.mean(agrees & (worth != 0)) >= MOSTLY:
+                rival = amounts[0] if amounts else price
+                return Money(total, evidence=f"it is '{quantity}' times '{each}'", rival=rival)
     return None
 
 
@@ -162,8 +166,9 @@ def _from_price(export: Export, names: list[str], quantity: str, price: str) -> 
         shares = share_off(export, discount, list_amounts(export, quantity, price))
         # A "discounted price" is on every line, and is most of it.
         if shares.max() <= 1 and np.median(shares) <= 0.5:
-            return Money(None, quantity, price, discount, "no discount exceeds its line")
-    return Money(None, quantity, price)
+            evidence = "no discount exceeds its line"
+            return Money(quantity=quantity, price=price, discount=discount, evidence=evidence)
+    return Money(quantity=quantity, price=price)
 
 
 def _includes_quantity(export: Export, quantity: str, price: str) -> bool:
@@ -182,4 +187,4 @@ def _includes_quantity(export: Export, quantity: str, price: str) -> bool:
         return False
     slope = logs["price"].cov(logs["units"]) / logs["units"].var()
     error = (logs["price"] - slope * logs["units"]).std() / np.sqrt(spread)
-    return bool(slope > max(0.6, 3 * error))
+    return bool(slope > max(SLOPE_OF_A_TOTAL, STANDARD_ERRORS * error))

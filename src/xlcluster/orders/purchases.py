@@ -6,18 +6,19 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from xlcluster.arrays import Floats
+from xlcluster.arrays import Floats, Ints
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, RangeError, Setting
-from xlcluster.orders.export import RoleChoice, pairing, unclear
+from xlcluster.orders.export import RoleChoice, determines, unclear
 from xlcluster.orders.lines import Lines
 from xlcluster.orders.roles import role_columns
-from xlcluster.reading.cells import RowIndices
 from xlcluster.reading.headers import is_id_header
 from xlcluster.reading.vocabulary import mentions, words
+from xlcluster.wording import counted
 
 MOST_ITEMS = 50_000
 MOST_SHOWN_ITEMS = 40  # with more, items are put into groups
+FEWEST_TELLING_ITEMS = 4  # a column with fewer gives way to a finer one
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
@@ -33,8 +34,8 @@ class Purchases:
     is_calendar: bool
     labels: list[str]  # of the items, in sorted or calendar order
     # These are sorted by customer and item, so the order of the export's lines does not matter.
-    customers: RowIndices
-    items: RowIndices
+    customers: Ints
+    items: Ints
     amounts: Floats
     assumptions: list[Assumption]
 
@@ -60,7 +61,7 @@ def purchases_of(lines: Lines) -> Purchases:
 
     sold = np.flatnonzero(lines.sales & (items >= 0))
     if blank := int(lines.sales.sum()) - len(sold):
-        decided = f"Lines with nothing in '{by}' are no part of the mix ({blank:,})"
+        decided = f"Lines with nothing in '{by}' are no part of the mix ({counted(blank, 'line')})"
         assumptions.append(Assumption(decided, share=blank / (blank + len(sold))))
     # With no order and no date to tell them by, every line is a purchase of its own.
     orders = lines.orders[sold] if lines.options.order or lines.options.date else sold
@@ -71,19 +72,25 @@ def purchases_of(lines: Lines) -> Purchases:
 
 
 def _merged(
-    customers: RowIndices, items: RowIndices, orders: RowIndices, amounts: Floats, item_count: int
-) -> tuple[RowIndices, RowIndices, Floats]:
+    customers: Ints, items: Ints, orders: Ints, amounts: Floats, item_count: int
+) -> tuple[Ints, Ints, Floats]:
     """One purchase for each item of each order. Those of one customer and item share their mean."""
     pair_of_line, pairs = pd.factorize(customers * item_count + items, sort=True)
-    purchases = np.sort(pair_of_line * (orders.max(initial=0) + 1) + orders)
-    purchases = purchases[np.diff(purchases, prepend=-1) > 0] // (orders.max(initial=0) + 1)
+    order_count = orders.max(initial=0) + 1
+    keys = np.sort(pair_of_line * order_count + orders)
+    pair_of_purchase = keys[np.diff(keys, prepend=-1) > 0] // order_count
     # Rounding hides the last bits, in which sums differ with the order of their terms.
     totals = np.maximum(np.bincount(pair_of_line, amounts).round(4), 1e-4)
-    means = totals / np.bincount(purchases)
-    return pairs[purchases] // item_count, pairs[purchases] % item_count, means[purchases]
+    means = totals / np.bincount(pair_of_purchase)
+    customer_of_pair, item_of_pair = np.divmod(pairs, item_count)
+    return (
+        customer_of_pair[pair_of_purchase],
+        item_of_pair[pair_of_purchase],
+        means[pair_of_purchase],
+    )
 
 
-def _items(lines: Lines, name: str) -> tuple[list[str], RowIndices]:
+def _items(lines: Lines, name: str) -> tuple[list[str], Ints]:
     """Each distinct item's label, whatever its capitals, and each line's item."""
     if name == lines.options.customer:
         remedy = Setting("by", purpose="to name what they buy")
@@ -114,15 +121,17 @@ def _likeliest_item_column(lines: Lines) -> RoleChoice:
     ]
 
     def varies(name: str) -> bool:
-        return not pairing(lines.customers, export.encoded(name).codes).first_gives_second(0)
+        return not determines(lines.customers, export.encoded(name).codes)
 
     def count(name: str) -> int:
         return len(export.encoded(name).values)
 
     named = [name for name, _ in export.candidates("item", names) if 1 < count(name) <= MOST_ITEMS]
     named.sort(key=lambda name: (export.filled_share(name) < 0.5, count(name) > MOST_SHOWN_ITEMS))
-    if len(named) > 1 and count(named[0]) < 4 <= count(named[1]) <= MOST_SHOWN_ITEMS:
-        named[:2] = named[1::-1]
+    if len(named) > 1:
+        first, second = named[:2]
+        if count(first) < FEWEST_TELLING_ITEMS <= count(second) <= MOST_SHOWN_ITEMS:
+            named[:2] = second, first
     if best := next(chain(filter(varies, named), named), None):
         rival = next((name for name in named if name != best), None)
         return RoleChoice(best, "it is the likeliest column of products", rival)

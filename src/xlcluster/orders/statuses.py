@@ -1,33 +1,36 @@
 """Finds the lines that are no sales: cancelled orders, payments and refunds."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from xlcluster.arrays import Floats, Mask
+from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import Setting
 from xlcluster.options import Options
-from xlcluster.orders.columns import Taken
-from xlcluster.orders.export import Export, share_touched
+from xlcluster.orders.export import Export, blank_as_zero, share_touched
 from xlcluster.orders.headers import tier_of
+from xlcluster.orders.roles import role_columns
 from xlcluster.reading.vocabulary import mentions, says
-from xlcluster.wording import counted, listed
+from xlcluster.wording import counted, quoted_list
 
 Meaning = Literal["void", "not a sale", "refund"]
 
-_DECIDED: dict[Meaning, str] = {
-    "void": "are left out",
-    "not a sale": "are left out",
-    "refund": "come off what the customer spent",
-}
-_EVIDENCE: dict[Meaning, str] = {
-    "void": "those orders did not end in a sale",
-    "not a sale": "the sales have lines of their own",
-    "refund": "they are refunds, though written with no minus",
+# What is done with such lines, and why.
+_TREATMENTS: dict[Meaning, tuple[str, str]] = {
+    "void": ("are left out", "those orders did not end in a sale"),
+    "not a sale": ("are left out", "the sales have lines of their own"),
+    "refund": (
+        "come off what the customer spent",
+        "they are refunds, though written with no minus",
+    ),
 }
 _KNOWN_LABELS = ("fulfilled", "invoices", "till_sales", "refunds", "payments", "other_documents")
+# The stages before a sale, which is stage 0. An order that is undone afterwards is at stage 1.
+_EARLY_STAGES = {"draft": -3, "awaiting": -2, "failed": -1}
+MOST_FLAG_VALUES = 3
 
 
 class Statuses(NamedTuple):
@@ -35,61 +38,83 @@ class Statuses(NamedTuple):
     assumptions: list[Assumption]
 
 
-class _Finding(NamedTuple):
+class _MarkedLines(NamedTuple):
     meaning: Meaning
-    labels: tuple[str, ...]  # what `keep` takes to undo it
     lines: Mask
     description: str
+    to_keep: str  # the label or the column that the `keep` option takes, to count them as sales
 
 
-def read_statuses(export: Export, taken: Taken, amounts: Floats, options: Options) -> Statuses:
+def read_statuses(export: Export, amounts: Floats, options: Options) -> Statuses:
     kept = {text.strip().casefold() for text in options.keep}
-    lines = {meaning: np.zeros(len(export), bool) for meaning in _DECIDED}
+    lines = {meaning: np.zeros(len(export), bool) for meaning in _TREATMENTS}
     assumptions = []
-    for name in export.others(taken):
+    for name in export.others(role_columns(options)):
         if name.casefold() in kept:
             continue
-        for meaning, labels, marked, description in _findings(export, name, amounts, kept):
-            if (marked & ~lines[meaning]).any():
-                lines[meaning] |= marked
-                decided = (
-                    f"Lines {description} {_DECIDED[meaning]} ({counted(marked.sum(), 'line')})"
-                )
-                undo = Setting("keep", labels if len(labels) == 1 else (name,))
-                share = share_touched(marked, amounts)
-                assumptions.append(
-                    Assumption(decided, _EVIDENCE[meaning], "count them as sales", undo, share)
-                )
+        for marked in _marked_lines(export, name, amounts, kept):
+            if (marked.lines & ~lines[marked.meaning]).any():
+                lines[marked.meaning] |= marked.lines
+                assumptions.append(_about_marked(marked, amounts))
     return Statuses(lines, assumptions)
 
 
-def _findings(export: Export, name: str, amounts: Floats, kept: set[str]) -> Iterator[_Finding]:
+def changes_after_order(export: Export, name: str) -> bool:
+    """Whether a later export may have something else here for the same line, such as its status."""
+    meanings = _meanings(export, name)
+    if {"refund", "not a sale"} & set(meanings.values()):  # these tell documents apart
+        return False
+    return bool(meanings or tier_of(name, "void") or mentions(name, "changes_after_order"))
+
+
+def progress(export: Export, name: str) -> Ints:
+    """How far each line's order has got, by this column: the higher, the later."""
+    if (flagged := _flagged(export, name)) is not None:
+        return flagged.astype(np.int64)
+    if not (meanings := _meanings(export, name)):
+        return np.zeros(len(export), np.int64)
+
+    def stage_of(label: str) -> int:
+        early = [stage for topic, stage in _EARLY_STAGES.items() if mentions(label, topic)]
+        return max(early, default=int(meanings[label] == "void"))
+
+    encoded = export.encoded(name)
+    return encoded.spread(map(stage_of, encoded.texts), 0)
+
+
+def _about_marked(marked: _MarkedLines, amounts: Floats) -> Assumption:
+    treatment, evidence = _TREATMENTS[marked.meaning]
+    return Assumption(
+        f"Lines {marked.description} {treatment} ({counted(marked.lines.sum(), 'line')})",
+        evidence,
+        "count them as sales",
+        Setting("keep", (marked.to_keep,)),
+        share_touched(marked.lines, amounts),
+    )
+
+
+def _marked_lines(
+    export: Export, name: str, amounts: Floats, kept: set[str]
+) -> Iterator[_MarkedLines]:
     flagged = _flagged(export, name)
     if flagged is not None and (amounts[flagged] > 0).any():
-        yield _Finding("void", (name,), flagged, f"marked in '{name}'")
+        yield _MarkedLines("void", flagged, f"marked in '{name}'", name)
         return
-    if mentions(name, "about_the_customer") or not export.has_few_labels(name):
+    if not any((meanings := _meanings(export, name)).values()):
         return
     encoded = export.encoded(name)
-    # A line that already has a minus undoes another, and must stay to net it off.
-    totals = np.bincount(encoded.codes + 1, np.nan_to_num(amounts), len(encoded.values) + 1)[1:]
-    highest = np.full(len(totals) + 1, -np.inf)
-    np.fmax.at(highest, encoded.codes, amounts)
-    labels_by_meaning: dict[Meaning, list[str]] = {}
-    for index, (label, meaning) in enumerate(
-        zip(encoded.texts, _meanings(export, name), strict=True)
-    ):
-        is_reversal = totals[index] < 0 and (meaning == "refund" or highest[index] <= 0)
-        if (
-            meaning
-            and label.casefold() not in kept
-            and (meaning == "not a sale" or not is_reversal)
-        ):
-            labels_by_meaning.setdefault(meaning, []).append(label)
+    totals, sales = encoded.totals(blank_as_zero(amounts)), encoded.totals(amounts > 0)
+    labels_by_meaning: dict[Meaning, list[str]] = defaultdict(list)
+    for label, total, sale_count in zip(encoded.texts, totals, sales, strict=True):
+        meaning = meanings[label]
+        # A line that already has a minus undoes another, and must stay to net it off.
+        is_reversal = total < 0 and (meaning == "refund" or (meaning == "void" and not sale_count))
+        if meaning and not is_reversal and label.casefold() not in kept:
+            labels_by_meaning[meaning].append(label)
     for meaning, labels in labels_by_meaning.items():
-        marked = encoded.spread(text in labels for text in encoded.texts)
-        quoted = listed(f"'{label}'" for label in sorted(labels))
-        yield _Finding(meaning, tuple(labels), marked, f"marked {quoted} in '{name}'")
+        lines = encoded.spread(text in labels for text in encoded.texts)
+        description = f"marked {quoted_list(sorted(labels), most=6)} in '{name}'"
+        yield _MarkedLines(meaning, lines, description, labels[0] if len(labels) == 1 else name)
 
 
 def _flagged(export: Export, name: str) -> Mask | None:
@@ -101,7 +126,7 @@ def _flagged(export: Export, name: str) -> Mask | None:
         # Rentals are all returned in the end, and a subscription's end undoes none of its sales.
         is_cancellation = tier == "undone" and np.mean(encoded.codes >= 0) < 0.5
         return encoded.codes >= 0 if is_cancellation else None
-    if len(encoded.values) > 3:
+    if len(encoded.values) > MOST_FLAG_VALUES:
         return None
     return encoded.spread(says(text, "yes", "ticks") for text in encoded.texts)
 
@@ -110,22 +135,23 @@ def _is_void(label: str) -> bool:
     return mentions(label, "void") and not mentions(label, "not_quite")
 
 
-def _meanings(export: Export, name: str) -> list[Meaning | None]:
-    """What each label means, judged among the others.
+def _meanings(export: Export, name: str) -> dict[str, Meaning | None]:
+    """What each label of a status column means, judged among the others. Other columns have none.
 
     "Payment" beside "Invoice" is no sale; beside "Refund" alone it is the sale. "Credit" beside
     "Cash" is a way to pay.
     """
-    encoded = export.encoded(name)
-    labels = encoded.texts
+    labels = {} if mentions(name, "about_the_customer") else export.labels(name)
 
     def has(*topics: str) -> bool:
         return any(says(label, *topics) for label in labels)
 
-    known = encoded.spread(says(label, *_KNOWN_LABELS) or _is_void(label) for label in labels)
-    is_status = tier_of(name, "status") or known.sum() > (encoded.codes >= 0).sum() / 2
+    known = [
+        count for label, count in labels.items() if says(label, *_KNOWN_LABELS) or _is_void(label)
+    ]
+    is_status = tier_of(name, "status") or sum(known) > sum(labels.values()) / 2
     if not is_status or has("subscribed"):
-        return [None] * len(labels)
+        return {}
     has_sales = has("invoices", "till_sales", "receipts")
 
     def meaning_of(label: str) -> Meaning | None:
@@ -142,4 +168,4 @@ def _meanings(export: Export, name: str) -> list[Meaning | None]:
             return "not a sale"
         return None
 
-    return list(map(meaning_of, labels))
+    return {label: meaning_of(label) for label in labels}

@@ -108,7 +108,10 @@ class MixAnalysis(Analysis):
 
 
 def _found_afresh(lines: Lines, purchases: Purchases) -> Subjects:
-    options, counts = lines.options, np.bincount(purchases.customers, minlength=len(lines.samples))
+    options, counts = (
+        lines.options,
+        np.bincount(purchases.customers, minlength=lines.customer_count),
+    )
     if np.sum(counts >= FEWEST_PURCHASES) < FEWEST_CUSTOMERS:
         raise ClusterError(
             f"A mix needs {FEWEST_CUSTOMERS} customers with more than one purchase, and this has "

@@ -25,7 +25,7 @@ def subjects_of(
     beats_chance: bool = True,
 ) -> Subjects:
     """`lines.options` says what the shares are of."""
-    options, count = replace(lines.options, by=purchases.by), len(lines.samples)
+    options, count = replace(lines.options, by=purchases.by), lines.customer_count
     baskets = columns.gather(baskets_of(purchases, options.share_of))
     names = tuple(f"{label} share" for label in columns.labels)
     frame = pd.DataFrame(baskets.shares(count, len(names)), columns=names)
@@ -35,7 +35,7 @@ def subjects_of(
         frame.loc[~repeats] = np.nan
     else:
         frame[PURCHASES] = np.bincount(purchases.customers, minlength=count).astype(float)
-    frame = pd.concat([frame, measures(lines)], axis=1)
+    frame = frame.assign(**measures(lines))
     about_once = mix_assumptions.about_one_purchase(lines, purchases, counts)
     formats = dict.fromkeys(names, "0%") | {PURCHASES: "0"}
     said = [*purchases.assumptions, *assumptions, *about_once]

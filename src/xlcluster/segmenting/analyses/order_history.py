@@ -53,7 +53,7 @@ def saved_days(saved: Reading) -> int:
 
 def describing_columns(customers: Customers) -> list[str]:
     """The customers' categories, and any other column of theirs that an option names."""
-    table, options = customers.table, customers.columns
+    table, options = customers.table, customers.options
     kinds = kinds_of(replace(table, frame=table.frame[list(customers.attributes)]))
     named = [*options.columns, *options.named_columns, options.outcome or ""]
     named = [name.casefold() for name in named]

@@ -35,7 +35,7 @@ class RfmAnalysis(Analysis):
         measures = measures.where(measures["Recency"].notna(), axis=0)  # not for returns alone
         in_words = replace(shown, frame=measures, formats={**shown.formats, **_UNITS})
         worth = shown.frame["Monetary"].to_numpy()
-        return Subjects(shown, in_words, customers.columns, customers, worth=worth)
+        return Subjects(shown, in_words, customers.options, customers, worth=worth)
 
     def prepare(self, subjects: Subjects) -> Prepared:
         """The customers' own columns only describe, unless an option says otherwise."""
