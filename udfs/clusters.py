@@ -21,7 +21,7 @@ from xlcluster.segmenting.explaining.profile import profile_of
 NewData = Annotated[
     RangeArgument, Argument("The rows to place, with the same columns as data.", as_cells)
 ]
-AnyK = Annotated[Any, Argument("The number of clusters that you mean to ask for.", as_cells)]
+UncheckedK = Annotated[Any, Argument("The number of clusters that you mean to ask for.", as_cells)]
 
 
 @formula("=CLUSTER_PREPARE(A1:C7)")
@@ -57,12 +57,12 @@ def CLUSTER_NAMES(data: Data, labels: LabelColumn) -> Grid:
     table, decisions = table_of(data), dataset(data, "auto").recipe.decisions
     alignment = alignment_of(table, data)
     matched = labels_for(alignment, labels)
-    limits.check_k(k := len(matched.values), len(matched.codes))
+    k = len(matched.values)
+    limits.check_k(k, len(matched.codes))
     names = np.array(name_segments(profile_of(table, decisions, matched.codes, k)), object)
     unlabelled = matched.codes < 0
-    return alignment.without(unlabelled, NO_LABEL).beside(
-        ["Segment"], names[matched.codes[~unlabelled]]
-    )
+    labelled_rows = alignment.without(unlabelled, NO_LABEL)
+    return labelled_rows.beside(["Segment"], names[matched.codes[~unlabelled]])
 
 
 @formula("=CLUSTER_ASSIGN({2,1;4,6}, A1:C7, D1:D7)")
@@ -87,7 +87,7 @@ def CLUSTER_OUTLIERS(data: Data, labels: LabelColumn, scale: Scale = False) -> G
 
 
 @formula("=CLUSTER_CHECK(A1:C7, 9)")
-def CLUSTER_CHECK(data: Data, k: AnyK = None) -> Grid:
+def CLUSTER_CHECK(data: Data, k: UncheckedK = None) -> Grid:
     """In words: which rows and columns are left out, what would fail, and what dominates.
 
     It describes the numbers as given, that is, with `scale` omitted.

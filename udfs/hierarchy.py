@@ -38,9 +38,8 @@ def HCLUST_MERGES(data: Data, linkage: LinkageName = "ward", scale: Scale = Fals
     """
     prepared = dataset(data, scale)
     merges = fits.tree(prepared, linkage).merges.tolist()
-    nodes = row_names(data, prepared.alignment) + [
-        f"Step {step + 1}" for step in range(len(merges))
-    ]
+    steps = [f"Step {step}" for step in range(1, len(merges) + 1)]
+    nodes = row_names(data, prepared.alignment) + steps
     rows = [
         [step, nodes[int(left)], nodes[int(right)], height, int(size)]
         for step, (left, right, height, size) in enumerate(merges, 1)

@@ -2,8 +2,6 @@
 
 from typing import Annotated, Any
 
-import pandas as pd
-
 from xlcluster.formulas.arguments import one_value
 from xlcluster.formulas.cells import Grid, RangeArgument, as_column
 from xlcluster.formulas.declaration import Argument, formula
@@ -38,7 +36,7 @@ def RFM_TABLE(
     lines, roles = order_lines(columns)
     day = None if as_of in (None, "") else as_day(as_of, dates.date1904)
     table = customers_from(lines, Options(**roles, as_of=day, duplicates="keep")).table
-    names = [name for name in table.names if name not in table.frame.select_dtypes("datetime")]
-    frame = pd.DataFrame({name: table.cells(name) for name in names}).astype(object)
+    names = [name for name, dtype in table.frame.dtypes.items() if dtype.kind != "M"]
+    cells = [table.cells(str(name)).to_numpy(object, na_value="") for name in names]
     headers = ["Customer ID", *names[1:]]  # so that no formula clusters on numeric IDs
-    return [headers, *frame.where(frame.notna(), "").to_numpy().tolist()]
+    return [headers, *map(list, zip(*cells, strict=True))]

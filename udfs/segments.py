@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from xlcluster.formulas.arguments import Data, one_value, whole_from
+from xlcluster.formulas.arguments import Data, k_or_automatic, one_value
 from xlcluster.formulas.cells import Grid
 from xlcluster.formulas.dataset import aligned_dataset
 from xlcluster.formulas.declaration import Argument, formula
@@ -13,19 +13,12 @@ from xlcluster.options import Options
 from xlcluster.segmenting.fitting import fit
 
 
-def _k_or_automatic(value: Any, name: str) -> int | None:
-    is_automatic = str(one_value(value, name) or "").strip().lower() == "auto"
-    return (
-        None if is_automatic or one_value(value, name) in (None, "") else whole_from(2)(value, name)
-    )
-
-
 def _method(value: Any, name: str) -> str:
     return str(one_value(value, name) or "auto")
 
 
-AnyK = Annotated[
-    int | None, Argument("The number of segments; chosen if omitted.", _k_or_automatic)
+SegmentCount = Annotated[
+    int | None, Argument("The number of segments; chosen if omitted.", k_or_automatic)
 ]
 MethodName = Annotated[
     str, Argument('"auto" (if omitted), "kmeans", "mixture", or a linkage such as "ward".', _method)
@@ -33,7 +26,7 @@ MethodName = Annotated[
 
 
 @formula("=SEGMENT_LABELS(A1:C7, 2)")
-def SEGMENT_LABELS(data: Data, k: AnyK = None, method: MethodName = "auto") -> Grid:
+def SEGMENT_LABELS(data: Data, k: SegmentCount = None, method: MethodName = "auto") -> Grid:
     """A cluster number for each row: the very ones that Find Segments gives.
 
     Columns are prepared, and categories and blanks are used, as with no choices on Setup.

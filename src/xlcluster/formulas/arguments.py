@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from xlcluster.algorithms.limits import LINKAGES
 from xlcluster.errors import ClusterError, RangeError
-from xlcluster.formulas.cells import RangeArgument, as_cells, as_column, error_number
+from xlcluster.formulas.cells import MAX_INTEGER, RangeArgument, as_cells, as_column, error_number
 from xlcluster.formulas.declaration import Argument
 from xlcluster.wording import shortened
 
@@ -46,14 +46,20 @@ def number(value: Any, name: str) -> float:
 def whole_from(lowest: int) -> Callable[[Any, str], int]:
     def read(value: Any, name: str) -> int:
         given = number(value, name)
-        if not (given.is_integer() and lowest <= given < 2**31):
+        if not (given.is_integer() and lowest <= given <= MAX_INTEGER):
+            allowed = f"{lowest} to {MAX_INTEGER:,}" if given > MAX_INTEGER else lowest
             raise RangeError(
-                f"The {name} argument must be a whole number from {lowest}"
-                f"{' to 2,147,483,647' * (given >= 2**31)}, not {given:g}."
+                f"The {name} argument must be a whole number from {allowed}, not {given:g}."
             )
         return int(given)
 
     return read
+
+
+def k_or_automatic(value: Any, name: str) -> int | None:
+    cell = one_value(value, name)
+    is_automatic = cell is None or str(cell).strip().lower() in ("", "auto")
+    return None if is_automatic else whole_from(2)(cell, name)
 
 
 def _scaling(value: Any, name: str) -> Scaling:

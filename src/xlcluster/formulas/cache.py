@@ -4,8 +4,7 @@ import hashlib
 import pickle
 import sys
 from collections import deque
-from collections.abc import Callable, Hashable
-from dataclasses import is_dataclass
+from collections.abc import Callable, Hashable, Sequence
 from functools import wraps
 from threading import Lock
 from types import SimpleNamespace
@@ -14,10 +13,12 @@ from typing import Any, ParamSpec, TypeVar
 import cachetools
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 MIN_BYTES, MAX_BYTES = 32 * 2**20, 512 * 2**20
 _ENTRY_BYTES = 1000  # a key and its place in the cache, so that tiny results count too
 _SAMPLED = 20  # items of a long list
+_SCALARS = frozenset({str, float, int, bool, type(None)})
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -34,22 +35,27 @@ def digest(value: object) -> bytes:
 
 def size_of(value: Any) -> int:
     """About how many bytes a value keeps alive."""
-    if isinstance(value, str | float | int | None):
+    if type(value) in _SCALARS:
         return sys.getsizeof(value)
+    if isinstance(value, list | tuple):
+        return sys.getsizeof(value) + _size_of_items(value)
     if isinstance(value, np.ndarray):
         return value.nbytes
+    if isinstance(value, dict):
+        return sum(map(size_of, value.values()))
+    if hasattr(type(value), "__dataclass_fields__"):
+        return size_of(vars(value))
     if isinstance(value, pd.DataFrame):
         return sum(size_of(column) for _, column in value.items())
     if isinstance(value, pd.Series):
-        return size_of(value.tolist()) if value.dtype == object else int(value.array.nbytes)
-    if isinstance(value, dict):
-        return size_of(list(value.values()))
-    if is_dataclass(value):
-        return size_of(vars(value))
-    if isinstance(value, list | tuple) and value:
-        sample = value[:: len(value) // _SAMPLED + 1]
-        return sys.getsizeof(value) + sum(map(size_of, sample)) * len(value) // len(sample)
+        own = int(value.array.nbytes)
+        return own + _size_of_items(value.to_numpy()) if value.dtype == object else own
     return sys.getsizeof(value)
+
+
+def _size_of_items(items: Sequence[Any] | NDArray[np.object_]) -> int:
+    sample = items[:: len(items) // _SAMPLED + 1]
+    return sum(map(size_of, sample)) * len(items) // max(len(sample), 1)
 
 
 class _Cache(cachetools.LRUCache[Hashable, Any]):
@@ -59,14 +65,16 @@ class _Cache(cachetools.LRUCache[Hashable, Any]):
     """
 
     LARGE_RESULTS = 4
+    RECENT_RESULTS = 100
 
     def __init__(self) -> None:
         super().__init__(MAX_BYTES, self._measure)
-        self._recent_sizes: deque[int] = deque(maxlen=100)
+        self._recent_sizes: deque[int] = deque(maxlen=self.RECENT_RESULTS)
 
     def __setitem__(self, key: Hashable, value: Any) -> None:
         super().__setitem__(key, value)
-        while self.currsize > max(MIN_BYTES, self.LARGE_RESULTS * max(self._recent_sizes)):
+        room = max(MIN_BYTES, self.LARGE_RESULTS * max(self._recent_sizes))
+        while self.currsize > room:
             self.popitem()
 
     def _measure(self, value: Any) -> int:

@@ -9,9 +9,10 @@ import numpy as np
 
 from xlcluster.errors import ClusterError, RangeError
 from xlcluster.formulas.cache import digest
-from xlcluster.reading.cell_types import COM_ERROR
+from xlcluster.reading.cell_types import COM_ERROR, ERROR_NUMBERS
 
 MAX_CELLS = 5_000_000
+MAX_INTEGER = 2**31 - 1  # a larger one would reach VBA as a type that 32-bit Excel lacks
 TOO_MANY_CELLS = (
     f"A range has more than {MAX_CELLS:,} cells, which is the most that a formula takes; "
     "select fewer, or run xlcluster report on the file."
@@ -51,8 +52,10 @@ class RangeArgument:
 
 
 def as_cells(value: Any, name: str) -> RangeArgument:
-    """Take rows, a flat column or a lone value."""
-    cells = value if isinstance(value, RangeArgument) else RangeArgument(_as_rows(value))
+    """Take rows, a flat column or a lone value. Every argument's reader is given its name."""
+    cells = (
+        value if isinstance(value, RangeArgument) else RangeArgument(_as_rows(value) or [[None]])
+    )
     height, width = cells.shape
     if height * width > MAX_CELLS:
         raise RangeError(TOO_MANY_CELLS)
@@ -74,14 +77,15 @@ def as_column(value: Any, name: str) -> RangeArgument:
 
 def _as_rows(value: Any) -> Sequence[Sequence[Any]]:
     if hasattr(value, "columns"):  # a pandas frame
-        named = any(isinstance(name, str) for name in value.columns)
-        return [*[list(value.columns)] * named, *value.to_numpy(dtype=object).tolist()]
+        rows: Grid = value.to_numpy(dtype=object).tolist()
+        has_names = any(isinstance(name, str) for name in value.columns)
+        return [list(value.columns), *rows] if has_names else rows
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, str) or not isinstance(value, Sequence):
         return [[value]]
     if not (value and isinstance(value[0], list | tuple | np.ndarray)):
-        return [[cell] for cell in value] or [[None]]
+        return [[cell] for cell in value]
     if len(set(map(len, value))) > 1:
         raise ClusterError("The rows differ in length; fill the short ones with None.")
     return value if len(value[0]) else [[None]]
@@ -90,7 +94,7 @@ def _as_rows(value: Any) -> Sequence[Sequence[Any]]:
 def error_number(cell: object) -> int | None:
     """The CVErr number of an error cell, from 2000."""
     number = cell - COM_ERROR if isinstance(cell, int) else 0
-    return number if 2000 <= number < 2100 else None
+    return number if number in ERROR_NUMBERS else None
 
 
 def rectangular(rows: Grid) -> Grid:

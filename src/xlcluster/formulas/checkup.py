@@ -31,10 +31,11 @@ def findings(cells: RangeArgument, k: Any) -> Iterator[str]:
         yield from _distances(data)
         limits.check_size("kmeans", rows, columns)
         if k is not None:
-            limits.check_k(count := whole_from(1)(k, "k"), distinct_rows(data))
+            count = whole_from(1)(k, "k")
+            limits.check_k(count, distinct_rows(data))
             yield f"There are enough distinct rows for {counted(count, 'cluster')}."
-        if beyond := [name for name, most in limits.MAX_ROWS.items() if rows > most]:
-            yield f"These are too many rows for {listed(beyond)} linkage."
+        if outgrown := [name for name, most in limits.MAX_ROWS.items() if rows > most]:
+            yield f"These are too many rows for {listed(outgrown)} linkage."
     except ClusterError as refusal:
         yield refusal.worded(no_setting)
 

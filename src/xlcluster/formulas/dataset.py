@@ -1,6 +1,6 @@
 """From a range to the points that a formula computes on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -46,7 +46,7 @@ def dataset(cells: RangeArgument, scale: Scaling) -> Dataset:
     if scale == "auto":
         prepared = prepare(table_of(cells))
     else:
-        prepared = prepare_as_given(read_as_given(cells), scale)  # the points are cached instead
+        prepared = prepare_as_given(read_as_given(cells), scale)  # only the points are kept
     if not prepared.used.any():
         raise ClusterError("Every row has too many blanks to be clustered; select fuller columns.")
     return aligned_dataset(prepared, cells)
@@ -61,20 +61,19 @@ def prepared_like(cells: RangeArgument, data: RangeArgument, scale: Scaling, nam
         return table_of_new_rows(cells, reading) if scale == "auto" else table_as_given(cells)
 
     table = read(known.reading)
-    if table.header_row is None or known.header_row is None:
-        wanted = [decision.name for decision in recipe.clustered]
+    if table.header_row is not None and known.header_row is not None:
+        return aligned_dataset(recipe.apply(table), cells)
+    # With no headers to go by, the columns are matched by position and given the data's names.
+    wanted = [decision.name for decision in recipe.clustered]
+    positions: Sequence[int] | None = None
+    if cells.shape[1] == data.shape[1]:
         positions = [known.grid_columns[known.names.index(each)] for each in wanted]
-        by_width = {len(wanted): range(len(wanted)), data.shape[1]: positions}
-        sources = _matching_columns(table, wanted, by_width.get(cells.shape[1]), name)
-        renamed = dict(zip(wanted, sources, strict=True))
-        table = read(
-            {
-                (renamed.get(column) or "", topic): text
-                for (column, topic), text in known.reading.items()
-            }
-        )
-        frame = table.frame.reindex(columns=list(sources)).set_axis(wanted, axis=1)
-        table = replace(table, frame=frame, verbatim={}, ambiguous={})
+    elif cells.shape[1] == len(wanted):
+        positions = range(len(wanted))
+    sources = _matching_columns(table, wanted, positions, name)
+    table = read(_renamed(known.reading, dict(zip(wanted, sources, strict=True))))
+    frame = table.frame.reindex(columns=list(sources)).set_axis(wanted, axis=1)
+    table = replace(table, frame=frame, verbatim={}, ambiguous={})
     return aligned_dataset(recipe.apply(table), cells)
 
 
@@ -82,7 +81,9 @@ def aligned_dataset(prepared: Prepared, cells: RangeArgument) -> Dataset:
     """Note each left-out row under the first of its cells that could not be used."""
     table = prepared.table
     alignment, rows = alignment_of(table, cells), np.arange(len(table))
-    for decision in prepared.recipe.clustered if not prepared.used.all() else ():
+    if prepared.used.all():
+        return Dataset(prepared.points, alignment, prepared.recipe)
+    for decision in prepared.recipe.clustered:
         name = table.find(decision.name)
         dropped = (table.frame[name].isna().to_numpy() & ~prepared.used)[rows]
         reason = (
@@ -91,6 +92,14 @@ def aligned_dataset(prepared: Prepared, cells: RangeArgument) -> Dataset:
         )
         alignment, rows = alignment.without(dropped, reason), rows[~dropped]
     return Dataset(prepared.points, alignment, prepared.recipe)
+
+
+def _renamed(reading: Reading, names: Mapping[str, str | None]) -> Reading:
+    return {
+        (name, topic): text
+        for (column, topic), text in reading.items()
+        if (name := names.get(column))
+    }
 
 
 def _matching_columns(

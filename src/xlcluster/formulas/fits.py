@@ -12,18 +12,18 @@ from xlcluster.formulas.labels import labelled
 
 
 def best_kmeans(data: Dataset, k: int, seed: int = 0) -> Clustering:
-    return sweep(data, [k], seed)[0]
+    return _sweep(data, [k], seed)[0]
 
 
-def sweep(data: Dataset, ks: Sequence[int], seed: int = 0) -> list[Clustering]:
+def _sweep(data: Dataset, ks: Sequence[int], seed: int = 0) -> list[Clustering]:
     """k-means for each k. The fits are cached one by one, and the missing ones made together."""
     with LOCK:
-        fits = {k: CACHE.get((data.key, seed, k)) for k in ks}
-    if missing := [k for k in ks if fits[k] is None]:
+        fits = {k: fit for k in ks if (fit := CACHE.get((data.key, seed, k)))}
+    if missing := [k for k in ks if k not in fits]:
         fits.update(zip(missing, kmeans.kmeans_sweep(data.points, missing, seed=seed), strict=True))
         with LOCK:
             CACHE.update({(data.key, seed, k): fits[k] for k in missing})
-    return [fit for fit in fits.values() if fit]
+    return [fits[k] for k in ks]
 
 
 @cached
@@ -46,7 +46,7 @@ def k_range(data: Dataset, low: int, high: int) -> range:
 
 @cached
 def mean_silhouettes(data: Dataset, ks: range) -> list[float]:
-    labellings = [fit.labels for fit in sweep(data, ks)]
+    labellings = [fit.labels for fit in _sweep(data, ks)]
     return [each.mean for each in silhouette.silhouette_sweep(data.points, labellings)]
 
 

@@ -13,7 +13,7 @@ from xlcluster.errors import ClusterError, RangeError
 from xlcluster.formulas.alignment import RowAlignment
 from xlcluster.formulas.arguments import Scaling
 from xlcluster.formulas.cache import cached
-from xlcluster.formulas.cells import RangeArgument, error_number
+from xlcluster.formulas.cells import MAX_INTEGER, RangeArgument, error_number
 from xlcluster.formulas.dataset import Dataset, dataset
 from xlcluster.wording import counted
 
@@ -46,8 +46,8 @@ class Labels:
         if not self.could_head(row):
             return False
         texts = sum(isinstance(value, str) for value in self.values)
-        own = str(self.values[self.codes[row]]).casefold() in ("cluster", "segment")
-        return own or texts == 1 < len(self.values)
+        is_ours = str(self.values[self.codes[row]]).casefold() in ("cluster", "segment")
+        return is_ours or (texts == 1 and len(self.values) > 1)
 
 
 @cached
@@ -64,9 +64,14 @@ def labels_for(alignment: RowAlignment, cells: RangeArgument) -> Labels:
     if cells.trimmed:
         spare = max(alignment.height - len(labels.codes), 0)
         labels = replace(labels, codes=np.pad(labels.codes, (0, spare), constant_values=-1))
-    start = 0 if alignment.header is None else alignment.header + 1
-    shifts = [0, 1] if alignment.header is None else [0, -alignment.header, -start]
-    shifts.sort(key=lambda shift: shift != len(labels.codes) - alignment.height)
+    # Row r has label r + shift.
+    if alignment.header is None:
+        start, shifts = 0, [0, 1]  # the labels have no header either, or have one
+    else:
+        start = alignment.header + 1
+        shifts = [0, -alignment.header, -start]  # they begin with the range, its header or its data
+    ending_together = len(labels.codes) - alignment.height
+    shifts.sort(key=lambda shift: shift != ending_together)
     shift = next((shift for shift in shifts if _fits(labels, alignment, start, shift)), None)
     if shift is None:
         given = len(labels.codes) - labels.must_head(0)
@@ -86,18 +91,27 @@ def paired(first: RangeArgument, second: RangeArgument) -> tuple[Labels, Labels]
     filled = np.flatnonzero(a.codes >= 0)
     if not len(filled):
         raise ClusterError(_NONE_LABELLED)
-    top, longer_by = int(filled[0]), len(a.codes) - len(b.codes)
-    # Among many rows, a text that tops each column and never recurs is a header.
-    beside_header = longer_by == 0 and (
-        b.must_head(top) or (b.could_head(top) and len(filled) > 2 * len(a.values))
-    )
-    headed = a.must_head(top) or (a.could_head(top) and (beside_header or longer_by == 1))
-    rows = filled[int(headed) :]
-    height = max(len(a.codes), len(b.codes) * first.trimmed)
+    top = int(filled[0])
+    is_headed = _heads_first(a, b, top)
+    rows = filled[1:] if is_headed else filled
     if not len(rows):
         raise ClusterError(_NONE_LABELLED)
-    b = labels_for(RowAlignment(height, top if headed else None, rows), second)
+    height = max(len(a.codes), len(b.codes)) if first.trimmed else len(a.codes)
+    b = labels_for(RowAlignment(height, top if is_headed else None, rows), second)
     return a.only(rows[b.codes >= 0]), b.only(b.codes >= 0)
+
+
+def _heads_first(first: Labels, second: Labels, top: int) -> bool:
+    """Whether the first column's top cell is a header."""
+    if first.must_head(top):
+        return True
+    if not first.could_head(top):
+        return False
+    if len(first.codes) != len(second.codes):
+        return len(first.codes) == len(second.codes) + 1
+    # Among many rows, a text that tops each column and never recurs is a header.
+    labels_recur = (first.codes >= 0).sum() > 2 * len(first.values)
+    return second.must_head(top) or bool(second.could_head(top) and labels_recur)
 
 
 def _fits(labels: Labels, alignment: RowAlignment, start: int, shift: int) -> bool:
@@ -118,12 +132,11 @@ def _read(cells: RangeArgument) -> Labels:
             f"{MOST_LABELS:,}; select the column that holds the clusters."
         )
     labels = [_label(cell) for cell in distinct]
-    # As in Excel's comparisons, case makes no difference.
-    spellings = sorted({label for label in labels if label is not None}, key=_order)
-    values = {_order(label)[:2]: label for label in reversed(spellings)}
-    codes_by_key = {key: code for code, key in enumerate(sorted(values))}
-    recoded = [-1 if label is None else codes_by_key[_order(label)[:2]] for label in labels]
-    return Labels(np.array([*recoded, -1])[codes], [values[key] for key in codes_by_key])
+    spellings = sorted({label for label in labels if label is not None}, key=str)
+    first_spellings = {_key(label): label for label in reversed(spellings)}
+    code_of = {key: code for code, key in enumerate(sorted(first_spellings))}
+    recoded = [-1 if label is None else code_of[_key(label)] for label in labels]
+    return Labels(np.array([*recoded, -1])[codes], [first_spellings[key] for key in code_of])
 
 
 def _label(cell: object) -> Label | None:
@@ -134,10 +147,10 @@ def _label(cell: object) -> Label | None:
         return None
     with suppress(ValueError):
         if isfinite(number := float(text)):
-            # A larger integer would reach VBA as a type that 32-bit Excel lacks.
-            return int(number) if number.is_integer() and abs(number) < 2**31 else number
+            return int(number) if number.is_integer() and abs(number) <= MAX_INTEGER else number
     return text
 
 
-def _order(label: Label) -> tuple[bool, Label, Label]:
-    return (True, label.casefold(), label) if isinstance(label, str) else (False, label, label)
+def _key(label: Label) -> tuple[bool, Label]:
+    """Numbers sort before texts, whose case makes no difference, as in Excel's comparisons."""
+    return (True, label.casefold()) if isinstance(label, str) else (False, label)

@@ -10,10 +10,10 @@ from xlcluster.errors import ClusterError
 from xlcluster.formulas.cells import RangeArgument
 from xlcluster.options import Options
 from xlcluster.reading.grid import SHEET, read_grid
+from xlcluster.reading.layout import TOP_ROWS
 from xlcluster.reading.table import Table
 
 _DAYS = "yyyy-mm-dd"  # tells the reader that a column's numbers are dates, however they look
-_TOP_ROWS = 50
 # Each column has its role, so none is a PivotTable's or a survey's.
 _READER = replace(SHEET, interpret=())
 
@@ -27,13 +27,13 @@ def order_lines(columns: Mapping[str, RangeArgument]) -> tuple[Table, dict[str, 
                 f"The {role}s are shorter than the rest; select the same rows in all."
             )
     rows = list(zip_longest(*([row[0] for row in cells.rows] for cells in columns.values())))
-    formats = [[_DAYS * (role == "date") for role in columns]] * _TOP_ROWS
-    date1904, marks = columns["date"].date1904, Options(decimal=columns["amount"].decimal)
-    table = read_grid(rows, formats=formats, date1904=date1904, options=marks, reader=_READER)
+    formats = [[_DAYS if role == "date" else None for role in columns]] * TOP_ROWS
+    date1904, options = columns["date"].date1904, Options(decimal=columns["amount"].decimal)
+    table = read_grid(rows, formats=formats, date1904=date1904, options=options, reader=_READER)
     for position, role in enumerate(columns):
         if position not in table.grid_columns:
             raise ClusterError(f"The range of {role}s is empty; select the column that holds them.")
-    names = dict(zip(columns, table.names, strict=True))
+    names = {role: table.names_by_position[position] for position, role in enumerate(columns)}
     if table.frame[names["date"]].dtype.kind != "M":
         raise ClusterError("The dates are not clearly dates; store those cells as Excel dates.")
     if table.frame[names["amount"]].dtype.kind != "f":

@@ -10,22 +10,21 @@ from xlcluster.formulas.cache import cached
 from xlcluster.formulas.cells import RangeArgument
 from xlcluster.options import Options
 from xlcluster.preparing.as_given import why_left_out
-from xlcluster.reading.grid import AS_GIVEN, NEW_ROWS, read_grid
-from xlcluster.reading.table import Reading, Table
+from xlcluster.reading.cells import as_text, columns_of
+from xlcluster.reading.draft import Context
+from xlcluster.reading.grid import AS_GIVEN, NEW_ROWS, SHEET, Reader
+from xlcluster.reading.table import NO_READING, Reading, Table
 
 
 @cached
 def table_of(cells: RangeArgument) -> Table:
     """As Find Segments reads it."""
-    return read_grid(cells.rows, formats=cells.formats, date1904=cells.date1904)
+    return _read(cells, SHEET, _options(None))
 
 
 def read_as_given(cells: RangeArgument) -> Table:
     """With its numbers as Excel holds them, and every row but the header and the last totals."""
-    options = _with_decimal(cells.decimal)
-    return read_grid(
-        cells.rows, formats=cells.formats, date1904=cells.date1904, options=options, reader=AS_GIVEN
-    )
+    return _read(cells, AS_GIVEN, _options(cells.decimal))
 
 
 table_as_given = cached(read_as_given)
@@ -33,14 +32,7 @@ table_as_given = cached(read_as_given)
 
 def table_of_new_rows(cells: RangeArgument, reading: Reading) -> Table:
     """Rows to place among the data's, read as the data was."""
-    return read_grid(
-        cells.rows,
-        formats=cells.formats,
-        date1904=cells.date1904,
-        options=_with_decimal(cells.decimal),
-        saved=reading,
-        reader=NEW_ROWS,
-    )
+    return _read(cells, NEW_ROWS, _options(cells.decimal), reading)
 
 
 def row_names(cells: RangeArgument, alignment: RowAlignment) -> list[str]:
@@ -51,11 +43,18 @@ def row_names(cells: RangeArgument, alignment: RowAlignment) -> list[str]:
         column = table.grid_columns[0]
         names[table.grid_rows] = [cells.rows[row][column] for row in table.grid_rows.tolist()]
     return [
-        f"Row {row + 1}" if name in (None, "") else str(name).removesuffix(".0")
+        as_text(name) or f"Row {row + 1}"
         for row, name in zip(alignment.used.tolist(), names[alignment.used], strict=True)
     ]
 
 
-@cache
-def _with_decimal(mark: Literal[".", ","]) -> Options:
-    return Options(decimal=mark)
+def _read(
+    cells: RangeArgument, reader: Reader, options: Options, saved: Reading = NO_READING
+) -> Table:
+    context = Context(options, saved, cells.formats or (), cells.date1904)
+    return reader.read(columns_of(cells.rows), context)
+
+
+@cache  # checking options takes a good part of a small formula's time
+def _options(decimal: Literal[".", ","] | None) -> Options:
+    return Options(decimal=decimal)
