@@ -65,10 +65,24 @@ def test_no_row_of_a_clean_table_is_a_total(seed):
     assert len(read_grid([header, *numbers.astype(float).tolist()])) == count
 
 
-@pytest.mark.parametrize("name", ["Max", "Min", "Count", "Media"])
+@pytest.mark.parametrize("name", ["Max", "Min", "Count", "Media", "Total", "SUMA"])
 def test_a_last_customer_named_like_a_statistic_stays(name):
     rows = [*customers(), [name, 731.25, 7.0]]
     assert rows_of(read_grid([HEADER, *rows])) == rows
+
+
+@pytest.mark.parametrize(
+    ("last", "context"),
+    [
+        (["Total", 30_000.5, 400.0], {}),  # typed before some rows were added
+        (["Total", 1500.0, 23.0], {}),  # a weighted average
+        (["Total", 731.25, None], {}),
+        (["Total", 731.25, 7.0], {"filtered": True}),
+        (["Grand Total", 731.25, 7.0], {}),
+    ],
+)
+def test_a_last_total_need_not_add_up(last, context):
+    assert rows_of(read_grid([HEADER, *customers(), last], **context)) == customers()
 
 
 def test_a_true_maximum_and_an_unlabelled_mean_go():

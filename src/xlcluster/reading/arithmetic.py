@@ -5,8 +5,9 @@ Evidence is counted in matching digits: 6 can be a sum by chance, but 4,398,760.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import log10
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -17,33 +18,46 @@ _DIGITS_FOR_ONE_ROW = 4
 _DIGITS_FOR_AN_END = 1.5  # what it is worth to stand first or last
 _DIGITS_FOR_SUBTOTALS = 6
 _FEWEST_PARTS = 3
+_MOST_LEVELS = 3  # the rows themselves, and two levels of subtotals
+_LEAST_SHARE = 0.2  # of its column, that a grand total has even beside all those levels
 _LARGEST_GROUP = 1000  # rows, for subtotals with no label to know them by
 _GROUPS_BACK = 200  # how many subtotals one of a higher level may cover
 _COLUMNS_TRIED = 3
 _GROUPS_TRIED = 20
+_LEAST_GROUPED = 0.25  # the share of subtotals that must sum several rows
 _SAMPLE = 200
 _UNITS = 10.0 ** np.arange(6, -7, -1)
 _FLOAT_ERROR = 1e-12
 _NO_ROWS = np.zeros(0, np.int64)
 
 
+def rounding_unit(values: Floats) -> float:
+    """The largest power of ten that divides all the values, such as 0.01 for money."""
+    sample = np.abs(values[:: len(values) // _SAMPLE + 1])
+    steps = sample[(sample > 0) & (sample < np.inf)] / _UNITS[:, None]
+    divides_all = ((steps > 0.5) & (np.abs(steps - steps.round()) < 1e-6)).all(axis=1)
+    return float(_UNITS[divides_all.argmax() if divides_all.any() else -1])
+
+
 @dataclass(frozen=True)
 class Amounts:
-    """A column of numbers, and the unit that it is rounded to."""
+    """A column of numbers that could be added up."""
 
     values: Floats  # NaN where blank
-    unit: float
+    header: str
 
-    @classmethod
-    def of(cls, values: Floats) -> Self:
-        sample = values[:: len(values) // _SAMPLE + 1]
-        sample = sample[np.isfinite(sample) & (sample != 0)]
-        steps = np.abs(sample[:, None]) / _UNITS
-        divides_all = ((steps >= 1 - 1e-6) & (np.abs(steps - steps.round()) < 1e-6)).all(axis=0)
-        return cls(values, float(_UNITS[divides_all.argmax() if divides_all.any() else -1]))
+    @cached_property
+    def unit(self) -> float:
+        return rounding_unit(self.values)
+
+    @cached_property
+    def digits_held(self) -> float:
+        """Higher for a column in which a match is less likely to be chance."""
+        top = np.abs(self.values[:_SAMPLE])
+        return float(top[top > 0].sum() / self.unit)
 
     def only(self, rows: RowIndices) -> "Amounts":
-        return Amounts(self.values[rows], self.unit)
+        return Amounts(self.values[rows], self.header)
 
     def may_be(self, claimed: Any, actual: Any, parts: Any) -> Any:
         """Whether rounding each of so many parts can explain the difference."""
@@ -61,17 +75,20 @@ def grand_total(columns: Sequence[Amounts]) -> RowIndices:
     evidence: dict[int, float] = {}
     for column in columns:
         values = column.values
-        if not np.isfinite(values.sum()):
+        if not np.isfinite(whole := values.sum()):
             values = np.where(np.isfinite(values), values, 0)
+            whole = values.sum()
+        row = int(values.argmax() if whole >= 0 else values.argmin())
+        if abs(values[row]) < _LEAST_SHARE * abs(whole):
+            continue
         parts = int(np.count_nonzero(values)) - 1
         if parts < _FEWEST_PARTS:
             continue
-        row = int(np.abs(values).argmax())
-        rest, is_at_end = values.sum() - values[row], row in (0, len(values) - 1)
+        is_at_end, has_room = row in (0, len(values) - 1), parts >= _MOST_LEVELS * _FEWEST_PARTS
         # Each level of subtotals counts every row once more.
-        levels = (1, 2, 3) if is_at_end and parts >= 3 * _FEWEST_PARTS else (1,)
-        sums = [rest / level for level in levels]
-        if row >= len(values) - 2 and parts >= 3 * _FEWEST_PARTS:  # beside a row of averages
+        levels = _MOST_LEVELS if is_at_end and has_room else 1
+        sums = [(whole - values[row]) / level for level in range(1, levels + 1)]
+        if row >= len(values) - 2 and has_room:  # beside a row of averages
             sums.append(values[:-2].sum())
         if digits := max(column.digits_matched(values[row], each, parts) for each in sums):
             evidence[row] = evidence.get(row, _DIGITS_FOR_AN_END if is_at_end else 0) + digits
@@ -83,8 +100,11 @@ def total_over_two_breakdowns(columns: Sequence[Amounts]) -> RowIndices:
 
     So official tables show a country, its regions, and then its towns.
     """
-    column = max(columns, key=_digits_held)
-    total, rest = column.values[0], np.nan_to_num(column.values[1 : 10 * _LARGEST_GROUP])
+    column = max(columns, key=lambda each: each.digits_held)
+    total, rest = column.values[0], column.values[1 : 10 * _LARGEST_GROUP]
+    if not abs(total) > abs(np.nan_to_num(rest[0])):
+        return _NO_ROWS
+    rest = np.nan_to_num(rest)
     running, parts = rest.cumsum(), np.arange(1, len(rest) + 1)
     once, twice = (np.flatnonzero(column.may_be(n * total, running, parts)) for n in (1, 2))
     if not (len(once) and len(twice)) or not 1 <= once[0] < twice[0] / 3:
@@ -100,43 +120,39 @@ def last_row_of_means(columns: Sequence[Amounts]) -> RowIndices:
         claimed, rest = column.values[-1], column.values[:-1]
         if np.isnan(claimed):
             continue
-        rest = rest[~np.isnan(rest)]
-        unit = Amounts.of(column.values[-1:]).unit
-        if len(rest) < _FEWEST_PARTS or not abs(claimed - rest.mean()) <= min(unit, 1) / 2:
+        rest = rest[~np.isnan(rest)] if np.isnan(rest.sum()) else rest
+        unit = min(rounding_unit(column.values[-1:]), 1)
+        if len(rest) < _FEWEST_PARTS or not abs(claimed - rest.mean()) <= unit / 2:
             return _NO_ROWS
-        digits += log10(max(1.0, rest.std() / max(min(unit, 1), column.unit / 1000)))
+        # A mean that is not rounded at all still counts for only three more digits.
+        digits += log10(max(1.0, rest.std() / max(unit, column.unit / 1000)))
     return np.array([len(columns[0].values) - 1]) if digits >= _DIGITS_FOR_ONE_ROW else _NO_ROWS
 
 
 def subtotals(columns: Sequence[Amounts]) -> RowIndices:
     """The rows that cut the whole table into groups, each under or over the rows that it sums."""
-    for column in sorted(columns, key=_digits_held, reverse=True)[:_COLUMNS_TRIED]:
-        if len(rows := _subtotals_below(column)):
+    for column in sorted(columns, key=lambda each: -each.digits_held)[:_COLUMNS_TRIED]:
+        if len(rows := _subtotals_below(column.values, column)):
             return rows
-        if len(rows := _subtotals_below(Amounts(column.values[::-1], column.unit))):
+        if len(rows := _subtotals_below(column.values[::-1], column)):
             return np.sort(len(column.values) - 1 - rows)
     return _NO_ROWS
 
 
-def _digits_held(column: Amounts) -> float:
-    return float(np.nansum(np.abs(column.values[:_SAMPLE])) / column.unit)
-
-
-def _subtotals_below(column: Amounts) -> RowIndices:
-    """Walks down the table, from each subtotal to the next row that sums those between."""
+def _subtotals_below(figures: Floats, column: Amounts) -> RowIndices:
+    """Walks down a column's figures, from each subtotal to the next row that sums those between."""
     rows: list[int] = []
     starts = [0.0]  # the running sum of the other rows, at the start of each group
     evidence: list[float] = []  # of each group of several rows
     top = 0
-    while top < len(column.values):
-        window = np.nan_to_num(column.values[top : top + _LARGEST_GROUP])
-        if not len(filled := np.flatnonzero(window)):
+    while top < len(figures):
+        window = figures[top : top + _LARGEST_GROUP]
+        filled = np.flatnonzero(np.isfinite(window) & (window != 0))
+        if not len(filled):
             break
         values = window[filled]
-        # Straight after a subtotal may come that of a higher level, which covers several groups.
-        covered = starts[-1] - np.array([0.0, *starts[-_GROUPS_BACK:-1]])
-        if rows and column.may_be(values[0], covered, top).any():
-            members = 0
+        if rows and column.may_be(values[0], _sums_of_last_groups(starts), top).any():
+            members = 0  # it is the subtotal of a higher level, straight after the last
         else:
             sums = values.cumsum()[:-1]
             is_sum = column.may_be(values[1:], sums, np.arange(1, len(values)))
@@ -148,10 +164,14 @@ def _subtotals_below(column: Amounts) -> RowIndices:
                 evidence.append(column.digits_matched(values[members], sums[members - 1], members))
         rows.append(top + int(filled[members]))
         top = rows[-1] + 1
-        if len(rows) > _GROUPS_TRIED and len(evidence) < len(rows) / 4:
+        if len(rows) > _GROUPS_TRIED and len(evidence) < _LEAST_GROUPED * len(rows):
             return _NO_ROWS  # mere repeats, as of an order's number on each of its lines
-    is_proved = len(evidence) >= max(2, len(rows) / 4) and sum(evidence) >= _DIGITS_FOR_SUBTOTALS
-    return np.array(rows) if is_proved else _NO_ROWS
+    has_groups = len(evidence) >= max(2, _LEAST_GROUPED * len(rows))
+    return np.array(rows) if has_groups and sum(evidence) >= _DIGITS_FOR_SUBTOTALS else _NO_ROWS
+
+
+def _sums_of_last_groups(starts: list[float]) -> Floats:
+    return starts[-1] - np.array([0.0, *starts[-_GROUPS_BACK:-1]])
 
 
 class RunningSums:

@@ -55,7 +55,8 @@ def fill_blanks_that_are_zero(table: Table, context: Context) -> Table:
         evidence, ZERO
     )
     filled = {name: table.frame[name].mask(blanks[name], 0.0) for name in evidence}
-    return table.with_values(filled, keep_typed=False).noting(BLANKS, reading, *assumed)
+    table = table.with_values(filled, keep_typed=False)
+    return table.remembering(BLANKS, reading).assuming(*assumed)
 
 
 def _blanks(table: Table, name: str) -> "pd.Series":

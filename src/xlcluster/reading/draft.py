@@ -74,8 +74,7 @@ class Draft:
             raise NoDataError(f"{where} is empty; choose one that holds data.")
         columns = [columns[index] for index in positions]
         shape = TableShape.of(columns)
-        rows = np.flatnonzero(shape.filled_counts)
-        return cls(context, columns, positions, [""] * len(columns), rows), shape
+        return cls(context, columns, positions, [""] * len(columns), shape.filled_rows), shape
 
     @cached_property
     def body(self) -> list[RawColumn]:

@@ -14,6 +14,7 @@ from xlcluster.reading.draft import Draft
 from xlcluster.reading.headers import is_id_header, is_own_output
 from xlcluster.reading.layout import TOP_ROWS, Kind, RowSample, TableShape
 
+YEAR = re.compile(r"(19|20)\d\d")
 _MOST_KEY_FIGURES = 8  # rows of numbers above the table, set off by an empty row
 _FEWEST_NUMBERED = 4  # columns headed 1, 2, 3, 4
 
@@ -24,7 +25,8 @@ class _Candidate(NamedTuple):
     names: int
     filled: int
     touches_next_row: bool
-    order: int  # its index, negated where the upper of two equals should win
+    precedence: int  # between equals
+    sample_index: int
 
 
 def find_header(draft: Draft, shape: TableShape) -> Draft:
@@ -81,13 +83,15 @@ def _over_values(shape: TableShape) -> int | None:
         is_title = filled[index] == 1 and width > 2
         may_head = (starts_anew or not data_rows) and not is_title
         if may_head and (names := _count_names(shape, index)):
-            order = index if width == 1 else -index
-            candidates.append(_Candidate(names, filled[index], not after_gap[index + 1], order))
+            # Over a single column, the upper of two texts is a title.
+            precedence = index if width == 1 else -index
+            touches = not after_gap[index + 1]
+            candidates.append(_Candidate(names, filled[index], touches, precedence, index))
         elif has_values[index] and (filled[index] >= width or candidates):
             if candidates and candidates[-1].filled >= width:
                 break
             data_rows += 1
-    return abs(max(candidates).order) if candidates else None
+    return max(candidates).sample_index if candidates else None
 
 
 def _over_texts(shape: TableShape) -> int | None:
@@ -106,10 +110,10 @@ def _over_texts(shape: TableShape) -> int | None:
 
 def _count_names(shape: TableShape, index: int) -> int:
     """A row's names over the columns of values, or 0 if it looks more like a row of data."""
-    kinds, valued = shape.sample.kinds[index], shape.holds_values
+    kinds = shape.sample.kinds[index]
     is_date_over_numbers = (kinds == Kind.DATE) & (shape.holds == Kind.NUMBER)
-    named = valued & ((kinds == Kind.TEXT) | is_date_over_numbers)
-    values = valued & (kinds >= Kind.NUMBER) & ~named
+    named = shape.holds_values & ((kinds == Kind.TEXT) | is_date_over_numbers)
+    values = shape.holds_values & (kinds >= Kind.NUMBER) & ~named
     if values.any():
         named |= values & (_years(shape.sample, index, named) | _numbered(shape.sample, index))
         values &= ~named
@@ -122,15 +126,18 @@ def _count_names(shape: TableShape, index: int) -> int:
 def _years(sample: RowSample, index: int, named: Mask) -> Mask:
     """Cells such as 2022, 2023, 2024 that stand over amounts."""
     is_year = _are_years(sample.cells[index])
+    if not is_year.any():
+        return is_year
     for column in np.flatnonzero(is_year):
         below = _are_years(sample.cells[index + 1 :, column])
         is_year[column] = 2 * below.sum() < len(below)
-    steps = set(np.diff(sorted({int(as_text(cell)) for cell in sample.cells[index, is_year]})))
-    return np.asarray(is_year & (steps in ({1}, {5}, {10}) or bool(named.any())))
+    years = sorted({int(as_text(cell)) for cell in sample.cells[index, is_year]})
+    are_evenly_spaced = set(np.diff(years)) in ({1}, {5}, {10})
+    return is_year & (are_evenly_spaced or bool(named.any()))
 
 
 def _are_years(cells: NDArray[np.object_]) -> Mask:
-    return np.array([bool(re.fullmatch(r"(19|20)\d\d", as_text(cell))) for cell in cells], bool)
+    return np.array([bool(YEAR.fullmatch(as_text(cell))) for cell in cells], bool)
 
 
 def _numbered(sample: RowSample, index: int) -> Mask:
@@ -138,8 +145,10 @@ def _numbered(sample: RowSample, index: int) -> Mask:
     is_number = sample.kinds[index] == Kind.NUMBER
     if is_number.sum() < _FEWEST_NUMBERED or sample.kinds[index, 0] != Kind.TEXT:
         return np.zeros(len(is_number), bool)
-    counts_up = [
-        [as_text(cell) for cell in row[is_number]] == list(map(str, range(1, is_number.sum() + 1)))
-        for row in sample.cells[index:]
-    ]
-    return np.asarray(is_number & (counts_up[0] and not any(counts_up[1:])))
+    expected = [str(number + 1) for number in range(is_number.sum())]
+
+    def counts_up(row: NDArray[np.object_]) -> bool:
+        return list(map(as_text, row[is_number])) == expected
+
+    header, *below = sample.cells[index:]
+    return np.asarray(is_number & (counts_up(header) and not any(map(counts_up, below))))

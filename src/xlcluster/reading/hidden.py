@@ -14,6 +14,8 @@ HIDDEN, READ = "hidden", "read"  # the saved topic, and its text for a column th
 
 def leave_out_hidden_columns(table: Table, context: Context) -> Table:
     """Unless it is named, a hidden column leaves the table, so that no later stage can show it."""
+    if not context.hidden_columns:
+        return table
     positions = dict(zip(table.names, table.grid_columns, strict=True))
     hidden = [name for name in table.names if positions[name] in context.hidden_columns]
     if not hidden or len(hidden) == len(table.names):
@@ -22,7 +24,7 @@ def leave_out_hidden_columns(table: Table, context: Context) -> Table:
     named = [
         name for name in hidden if name_key(name) in wanted or context.saved_reading(name, HIDDEN)
     ]
-    table = table.noting(HIDDEN, dict.fromkeys(named, READ))
+    table = table.remembering(HIDDEN, dict.fromkeys(named, READ))
     if not (left_out := [name for name in hidden if name not in named]):
         return table
     kept = [name for name in table.names if name not in left_out]
@@ -50,4 +52,4 @@ def note_filter(table: Table, context: Context) -> Table:
     if not context.filtered:
         return table
     decided = "Every row is read, including those that are hidden or filtered out"
-    return replace(table, assumptions=(*table.assumptions, Assumption(decided, share=1.0)))
+    return table.assuming(Assumption(decided, share=1.0))

@@ -62,25 +62,27 @@ class RowSample:
         for index, column in enumerate(columns):
             for kind, values in ((Kind.NUMBER, column.numbers), (Kind.DATE, column.moments)):
                 if values is not None:
-                    present = ~np.isnan(values[rows])
-                    cells[present, index] = values[rows[present]].astype(object)
+                    sampled = values[rows]
+                    present = ~np.isnan(sampled)
+                    cells[present, index] = sampled[present].astype(object)
                     kinds[present, index] = kind
-            for row, code in enumerate(column.codes[rows].tolist()):
-                if code >= 0:
-                    cells[row, index] = text = column.texts[code].as_py()
-                    kinds[row, index] = _kind_of_text(text)
+            codes = column.codes[rows]
+            if (is_text := codes >= 0).any():
+                cells[is_text, index] = texts = column.texts.take(codes[is_text]).to_pylist()
+                kinds[is_text, index] = list(map(_kind_of_text, texts))
         return cls(rows, cells, kinds)
 
     @property
     def filled_counts(self) -> Ints:
-        return np.asarray((self.kinds != Kind.BLANK).sum(axis=1))
+        return np.asarray(np.count_nonzero(self.kinds, axis=1))
 
 
 @dataclass(frozen=True)
 class TableShape:
     sample: RowSample  # the top rows, then some from further down
+    filled_rows: Ints
     filled_counts: NDArray[np.int16]  # of cells, in every row of the sheet
-    width: float  # filled cells in a typical row
+    width: int  # filled cells in a typical row
     holds: NDArray[np.int8]  # each column's usual Kind
 
     @classmethod
@@ -88,13 +90,14 @@ class TableShape:
         counts = np.zeros(len(columns[0]), np.int16)
         for column in columns:
             counts += column.filled
-        rows = np.flatnonzero(counts)
+        rows = np.flatnonzero(counts > 0)
         lower = rows[TOP_ROWS :: len(rows) // _SPREAD_ROWS + 1]
         sample = RowSample.at(columns, np.append(rows[:TOP_ROWS], lower))
-        sampled = counts[sample.rows]
-        several = np.sort(sampled[sampled > 1])  # titles and notes have one cell
-        width = float(several[len(several) // 2]) if 4 * len(several) > len(sampled) else 1.0
-        return cls(sample, counts, width, _usual_kinds(sample.kinds[sampled >= min(width, 2)]))
+        widths = counts[sample.rows]
+        several = np.sort(widths[widths > 1])  # titles and notes have one cell
+        is_one_column = len(several) <= len(widths) / 4
+        width = 1 if is_one_column else int(several[len(several) // 2])
+        return cls(sample, rows, counts, width, _usual_kinds(sample.kinds[widths >= min(width, 2)]))
 
     @property
     def holds_values(self) -> Mask:

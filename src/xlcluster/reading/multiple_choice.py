@@ -22,8 +22,7 @@ _LEAST_COVERED = 0.85  # of all choices, by the options
 
 
 def split_multiple_choices(table: Table, context: Context) -> Table:
-    for name in table.names:
-        column = table.frame[name]
+    for name, column in table.columns.items():
         if saved := context.saved_reading(name, OPTIONS):
             table = _with_ticks(table, name, saved.splitlines())
         elif is_question_header(name) and column.dtype.kind == "O":
@@ -67,8 +66,9 @@ def _with_ticks(table: Table, name: str, options: list[str]) -> Table:
         "its cells list several answers",
         columns=(name,),
     )
-    return replace(
+    table = replace(
         table,
         frame=pd.concat([table.frame, added.astype(float)], axis=1),
         grid_columns=(*table.grid_columns, *[position] * added.shape[1]),
-    ).noting(OPTIONS, {name: "\n".join(options)}, split)
+    )
+    return table.remembering(OPTIONS, {name: "\n".join(options)}).assuming(split)

@@ -31,12 +31,10 @@ def lift_group_headings(draft: Draft, shape: TableShape) -> Draft:
     headings = np.zeros(len(cells), bool)
     headings[rows[is_heading]] = True
     is_blank_beneath = ~cells.filled[rows[1:][is_heading[:-1]]]
-    if is_blank_beneath.all():
+    first_heading = cells.texts[cells.codes[rows[0]]].as_py()
+    if is_blank_beneath.all():  # the headings have a column of their own
         draft = draft.with_column(0, cells.gathered(_last_of(cells.filled)))
-    elif (
-        shape.holds_values[0]
-        and kind_of_cell(cells.texts[cells.codes[rows[0]]].as_py()) == Kind.TEXT
-    ):
+    elif shape.holds_values[0] and kind_of_cell(first_heading) == Kind.TEXT:
         draft = replace(
             draft,
             columns=[*draft.columns, cells.gathered(_last_of(headings))],
@@ -53,9 +51,10 @@ def fill_row_labels(draft: Draft, shape: TableShape) -> Draft:
     parent = None
     for index, label in enumerate(draft.labels):
         column = draft.parsed[index]
+        if column.holds_numbers and index > 0 and not is_id_header(label):
+            continue  # an amount
         filled = column.cells.filled
-        is_amount = column.holds_numbers and index > 0 and not is_id_header(label)
-        if is_amount or not filled[0] or filled.all():
+        if filled.all() or not filled[0]:
             continue
         if index < _LEADING_COLUMNS and _is_written_once(draft, index, parent):
             source, evidence = _last_of(draft.columns[index].filled), "each is written only once"
@@ -113,20 +112,19 @@ def _is_sorted(labels: "pd.Series") -> bool:
 def _another_column_restarts(draft: Draft, starts: RowIndices) -> bool:
     """Whether dates or numbers rise within each group, and drop back where the next begins."""
     for column in draft.parsed:
-        if column.candidates and column.cells.filled.all():
-            values: Any
-            if column.holds_numbers:
-                values = column.likeliest_numbers()
-            elif column.cells.moments is None:
-                values = column.cells.spread(column.candidates.likeliest, None)
-            else:
-                values = column.cells.moments
-            drops = np.flatnonzero(values[1:] < values[:-1]) + 1
-            if (
-                len(drops) >= max(_FEWEST_SORTED - 1, len(starts) / 2)
-                and np.isin(drops, starts).all()
-            ):
-                return True
+        if column.candidates is None or not column.cells.filled.all():
+            continue
+        values: Any
+        if column.holds_numbers:
+            values = column.likeliest_numbers()
+        elif column.cells.moments is None:
+            values = column.cells.spread(column.candidates.likeliest, None)
+        else:
+            values = column.cells.moments
+        drops = np.flatnonzero(values[1:] < values[:-1]) + 1
+        drops_often = len(drops) >= max(_FEWEST_SORTED - 1, len(starts) / 2)
+        if drops_often and np.isin(drops, starts).all():
+            return True
     return False
 
 

@@ -22,7 +22,7 @@ NUMBERED, TICKS, WORDS = "numbered", "ticks", "none"
 ENDS = "ends"  # saved with the numbers that the worded ends stand for: "ends 1 7"
 
 _MOST_ANSWERS = 15
-_TOP_ROWS = 200
+_SAMPLE_ROWS = 100
 _CODE_CHARACTERS = "0123456789 -=:.()"
 _LEAST_KNOWN = 0.9  # of the answers, "Don't know" aside
 _FEWEST_STEPS_ALONE = 4  # for a column with no other on its scale
@@ -36,7 +36,11 @@ Answers = Counter[str]
 
 
 def read_worded_answers(table: Table, context: Context) -> Table:
-    answers = {name: each for name in table.names if (each := _worded_answers(table, name))}
+    answers = {
+        name: given
+        for name in table.names
+        if _may_be_worded(table, name, context) and (given := _answers(table.cells(name)))
+    }
     scales = _detected_scales(answers, table)
     for name in answers:
         saved = context.saved_reading(name, SCALE)
@@ -51,32 +55,43 @@ def read_worded_answers(table: Table, context: Context) -> Table:
     categories = [
         name
         for name, given in answers.items()
-        if table.frame[name].dtype.kind == "O" and any(map(_may_be_a_step, given))
+        if table.columns[name].dtype.kind == "O" and any(map(_may_be_a_step, given))
     ]
-    return table.noting(SCALE, dict.fromkeys(categories, WORDS))
+    return table.remembering(SCALE, dict.fromkeys(categories, WORDS))
 
 
 def is_worded_scale(saved: str) -> bool:
     return saved not in ("", TICKS, WORDS)
 
 
-def _worded_answers(table: Table, name: str) -> Answers | None:
-    """A column's few answers and their counts, if some are in words."""
+def _may_be_worded(table: Table, name: str, context: Context) -> bool:
+    """Judged on a sample, so that a million product names need not be counted."""
     cells = table.cells(name)
-    if cells.dtype.kind != "O" or name in table.coded or name in table.ambiguous:
-        return None
-    if table.frame[name].dtype.kind == "M" or cells.iloc[:_TOP_ROWS].nunique() > _MOST_ANSWERS:
-        return None
+    if cells.dtype.kind != "O" or table.columns[name].dtype.kind == "M":
+        return False
+    if name in table.coded or name in table.ambiguous:
+        return False
+    sample = cells.array[:: len(cells) // _SAMPLE_ROWS + 1].dropna().unique()
+    if len(sample) > _MOST_ANSWERS:
+        return False
+    answers = [text for text in map(as_text, sample) if _is_an_answer(text)]
+    may_be_ticks = len(answers) <= 2  # in any wording
+    is_saved = bool(context.saved_reading(name, SCALE))
+    return may_be_ticks or is_saved or any(map(_may_be_a_step, answers))
+
+
+def _answers(cells: "pd.Series") -> Answers | None:
+    """A column's answers and their counts, if they are few."""
     counts = cells.value_counts()
     if len(counts) > _MOST_ANSWERS:
         return None
-    return Counter(
-        {
-            as_text(cell): count
-            for cell, count in counts.items()
-            if not says(as_text(cell).strip(_CODE_CHARACTERS), "no_answer")  # or "99 = Refused"
-        }
-    )
+    typed = {as_text(cell): count for cell, count in counts.items()}
+    return Counter({text: count for text, count in typed.items() if _is_an_answer(text)})
+
+
+def _is_an_answer(text: str) -> bool:
+    """Not "Don't know", nor "99 = Refused"."""
+    return not says(text.strip(_CODE_CHARACTERS), "no_answer")
 
 
 def _detected_scales(answers: dict[str, Answers], table: Table) -> dict[str, str]:
@@ -209,7 +224,6 @@ def _with_scale(table: Table, answers: dict[str, Answers], scale: str) -> Table:
     said = [each for each in table.assumptions if answers.keys().isdisjoint(each.columns)]
     table = replace(table, assumptions=tuple(said)).with_values(columns)
     if scale == TICKS:  # next month, nobody may have ticked one
-        table = table.noting(BLANKS, dict.fromkeys(answers, ZERO))
-    return table.noting(
-        SCALE, dict.fromkeys(answers, scale), Assumption(decided, share=1.0, columns=tuple(answers))
-    )
+        table = table.remembering(BLANKS, dict.fromkeys(answers, ZERO))
+    assumed = Assumption(decided, share=1.0, columns=tuple(answers))
+    return table.remembering(SCALE, dict.fromkeys(answers, scale)).assuming(assumed)

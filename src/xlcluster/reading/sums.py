@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlcluster.arrays import Floats
-from xlcluster.reading.arithmetic import Amounts
+from xlcluster.reading.arithmetic import rounding_unit
 from xlcluster.reading.draft import Context
 from xlcluster.reading.table import Table
 from xlcluster.reading.vocabulary import mentions
@@ -13,62 +13,65 @@ from xlcluster.reading.vocabulary import mentions
 _LEAST_AGREEING = 0.9  # of the rows, as a few cells may be mistyped
 _FEWEST_ROWS = 4
 _SAMPLE_ROWS = 100
+_ROWS_TRIED = 3  # of which two must nearly add up, before all are tested
+_NEARLY = 0.01
+_MOST_ROUNDING = 0.005  # of a total in whole or coarse units
 
 
 def find_sum_columns(table: Table, context: Context) -> Table:
-    columns = {name: each for name, each in table.quantities.items() if not np.isnan(each).all()}
-    names = list(columns)
-    if len(names) < 3 or len(table) < _FEWEST_ROWS:
+    columns = {name: each for name, each in table.quantities.items() if name in table.ranges}
+    if len(columns) < 3 or len(table) < _FEWEST_ROWS:
         return table
     step = len(table) // _SAMPLE_ROWS + 1
-    sample = {name: np.nan_to_num(values[::step]) for name, values in columns.items()}
-    sums: dict[str, tuple[str, ...]] = {}
-    for name in names:
-        # A year's total is no part of the grand total, which adds the same months again.
-        others = [other for other in names if other == name or other not in sums]
-        for parts in _runs_that_may_sum(name, others, sample):
-            if _adds_up(columns[name], [columns[part] for part in parts]):
-                sums[name] = tuple(parts)
+    sample = np.nan_to_num([values[::step] for values in columns.values()])
+    # For each column, rows where it is large but no outlier.
+    outliers = sample.shape[1] // 10
+    by_size = np.argsort(-np.abs(sample), axis=1, kind="stable")
+    tried = dict(zip(columns, by_size[:, outliers : outliers + _ROWS_TRIED], strict=True))
+    names, sums = list(columns), {}
+    for name in columns:
+        index = names.index(name)
+        for start, stop in _runs_that_may_sum(sample[:, tried[name]], index, name):
+            if _adds_up(columns[name], [columns[part] for part in names[start:stop]]):
+                sums[name] = tuple(names[start:stop])
+                # A year's total is no part of the grand total, which adds the same months again.
+                del names[index]
+                sample = np.delete(sample, index, axis=0)
                 break
-    return replace(table, sums=sums)
+    return replace(table, sums=sums) if sums else table
 
 
-def _runs_that_may_sum(name: str, names: list[str], sample: dict[str, Floats]) -> list[list[str]]:
-    """Runs that add up in a few rows: beside the column, or anywhere if it is headed Total."""
-    index = names.index(name)
-    rows = np.argsort(-np.abs(sample[name]), kind="stable")[len(sample[name]) // 10 :][:3]
-    claimed = sample[name][rows]
-    running = np.vstack(
-        [np.zeros(len(rows)), np.cumsum([sample[each][rows] for each in names], axis=0)]
+def _runs_that_may_sum(sample: Floats, index: int, header: str) -> list[tuple[int, int]]:
+    """Runs of the sample's [column, row] that nearly add up to one column, the longest first.
+
+    They lie beside that column, or anywhere if it is headed Total.
+    """
+    claimed = np.abs(sample[index])
+    if not claimed.any():
+        return []
+    running = np.zeros((len(sample) + 1, len(claimed)))
+    sample.cumsum(axis=0, out=running[1:])
+    edges = np.arange(len(running)) if mentions(header, "totals") else np.array([index, index + 1])
+    sums = np.abs(running - running[edges, None])  # from each edge to every other
+    rows_near = (np.abs(sums - claimed) <= _NEARLY * claimed).sum(axis=2)
+    ends = [(int(edges[edge]), other) for edge, other in np.argwhere(rows_near >= 2).tolist()]
+    runs = {(min(pair), max(pair)) for pair in ends}
+    return sorted(
+        ((start, stop) for start, stop in runs if stop - start >= 2 and not start <= index < stop),
+        key=lambda run: (run[0] - run[1], run),
     )
-    edges = range(len(names) + 1) if mentions(name, "totals") else (index, index + 1)
-    runs: set[tuple[int, int]] = set()
-    for edge in edges:
-        is_near = np.abs(np.abs(running - running[edge]) - np.abs(claimed)) <= 0.01 * np.abs(
-            claimed
-        )
-        runs |= {
-            (min(edge, other), max(edge, other))
-            for other in np.flatnonzero(is_near.sum(axis=1) >= 2).tolist()
-        }
-    return [
-        names[start:stop]
-        for start, stop in sorted(runs, key=lambda run: (run[0] - run[1], run))
-        if stop - start >= 2 and not start <= index < stop and claimed.any()
-    ]
 
 
 def _adds_up(total: Floats, parts: list[Floats]) -> bool:
-    given = np.abs(total) > 0
-    counted = [np.nan_to_num(part[given]) for part in parts]
-    if given.sum() < _FEWEST_ROWS or sum(part.any() for part in counted) < 2:
+    is_given = np.abs(total) > 0
+    total, parts = total[is_given], [np.nan_to_num(part[is_given]) for part in parts]
+    if len(total) < _FEWEST_ROWS or total.min() == total.max():
         return False
-    if len(np.unique(total[given])) < 2:
+    if sum(part.any() for part in parts) < 2:
         return False
     # Each part may have been rounded for show. Small counts, though, add up exactly or not at all.
-    unit, sizes = Amounts.of(total).unit, np.abs(total[given])
+    unit, sizes = rounding_unit(total), np.abs(total)
     rounding = unit * len(parts) / 2
     is_coarse = unit >= 1 or np.median(sizes) < 5 * rounding
-    allowed = np.minimum(rounding, 0.005 * sizes) if is_coarse else rounding * (1 + 1e-9)
-    agrees = np.abs(sum(counted) - total[given]) <= allowed
-    return bool(agrees.mean() >= _LEAST_AGREEING)
+    allowed = np.minimum(rounding, _MOST_ROUNDING * sizes) if is_coarse else rounding * (1 + 1e-9)
+    return bool(np.mean(np.abs(sum(parts) - total) <= allowed) >= _LEAST_AGREEING)

@@ -6,6 +6,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from xlcluster.arrays import Floats, Ints
@@ -18,7 +19,14 @@ from xlcluster.reading.headers import is_id_header
 # saves it and hands it back, so that next month's file is not guessed at afresh.
 Reading = Mapping[tuple[str, str], str]
 NO_READING: Reading = MappingProxyType({})
+HIGHEST_RATING = 11
 _MOST_LISTED = 20
+
+
+def known(values: Floats) -> Floats:
+    """Without the blanks."""
+    is_blank = np.isnan(values)
+    return values[~is_blank] if is_blank.any() else values
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ class Table:
 
     @cached_property
     def names(self) -> list[str]:
-        return list(self.frame.columns)
+        return self.frame.columns.tolist()
 
     @property
     def names_by_position(self) -> dict[int, str]:
@@ -81,22 +89,37 @@ class Table:
         shown = self.names[:_MOST_LISTED]
         return ", ".join(shown if shown == self.names else [*shown, "..."])
 
+    @cached_property
+    def columns(self) -> dict[str, "pd.Series"]:
+        """The frame's columns, which it would build anew each time that one is asked for."""
+        return {str(name): column for name, column in self.frame.items()}
+
     def cells(self, name: str) -> "pd.Series":
         """A column as it should be written back to a sheet."""
-        return self.verbatim.get(name, self.frame[name])
+        return self.verbatim[name] if name in self.verbatim else self.columns[name]
 
     @cached_property
     def numbers(self) -> dict[str, Floats]:
         """The columns of numbers, as plain arrays."""
-        columns = self.frame.items()
-        return {str(name): each.to_numpy() for name, each in columns if each.dtype.kind == "f"}
+        columns = self.columns.items()
+        return {name: column.to_numpy() for name, column in columns if column.dtype.kind == "f"}
 
-    @property
+    @cached_property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """The lowest and highest value in each column of numbers that has any."""
+        ends = {
+            name: (float(np.fmin.reduce(values)), float(np.fmax.reduce(values)))
+            for name, values in self.numbers.items()
+        }
+        return {name: (low, high) for name, (low, high) in ends.items() if low <= high}
+
+    @cached_property
     def quantities(self) -> dict[str, Floats]:
-        """Those that are neither headed nor spelled as identifiers."""
-        numbers = self.numbers.items()
+        """The columns of numbers that are neither headed nor spelled as identifiers."""
         return {
-            name: each for name, each in numbers if not (name in self.coded or is_id_header(name))
+            name: values
+            for name, values in self.numbers.items()
+            if not (name in self.coded or is_id_header(name))
         }
 
     def with_values(self, values: Mapping[str, "pd.Series"], keep_typed: bool = True) -> Self:
@@ -107,7 +130,10 @@ class Table:
         typed = {name: self.cells(name).astype(object) for name in values} if keep_typed else {}
         return replace(self, frame=frame, verbatim={**self.verbatim, **typed})
 
-    def noting(self, topic: str, readings: Mapping[str, str], *assumed: Assumption) -> Self:
-        """With a record of how some columns were read: for the model, and for the user."""
-        reading = {**self.reading, **{(name, topic): text for name, text in readings.items()}}
-        return replace(self, reading=reading, assumptions=(*self.assumptions, *assumed))
+    def remembering(self, topic: str, readings: Mapping[str, str]) -> Self:
+        """With a record, for the model, of how some columns were read."""
+        added = {(name, topic): text for name, text in readings.items()}
+        return replace(self, reading={**self.reading, **added}) if added else self
+
+    def assuming(self, *assumed: Assumption) -> Self:
+        return replace(self, assumptions=(*self.assumptions, *assumed))

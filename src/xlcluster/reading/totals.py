@@ -2,39 +2,24 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlcluster.arrays import Mask
 from xlcluster.reading import arithmetic
-from xlcluster.reading.arithmetic import Amounts, RunningSums
-from xlcluster.reading.cells import matches
+from xlcluster.reading.arithmetic import Amounts, RunningSums, rounding_unit
 from xlcluster.reading.draft import Draft
 from xlcluster.reading.headers import is_id_header
-from xlcluster.reading.layout import RowSample, TableShape
-from xlcluster.reading.vocabulary import cell_words
+from xlcluster.reading.layout import TableShape
+from xlcluster.reading.table import known
+from xlcluster.reading.total_labels import ANY_LABEL, labelled_rows
+from xlcluster.reading.vocabulary import mentions
 
-_SUM = f"(?:{'|'.join(cell_words('totals'))})"
-TOTAL = rf"{_SUM} ?:?"
-_STATISTIC = f"(?:{'|'.join(cell_words('statistics'))}) ?:?"
-_GROUP_TOTAL = rf".* {_SUM} ?:?"  # as Excel's Subtotal and PivotTables write
-_TOTAL_OF = rf"{_SUM}[ :(].*"
 _FEWEST_ROWS = 5  # among which numbers alone can prove a total
-_HEADING = ".*:"
-_ANY_LABEL = f"{_STATISTIC}|{_HEADING}|(?:.* )?{_SUM}(?:[ :(].*)?"
-_STATISTICS = (
-    np.sum,
-    np.mean,
-    np.median,
-    np.min,
-    np.max,
-    len,
-    lambda values: np.std(values, ddof=1),
-)
-
-
+_NEAR_THE_MEAN = 0.25  # deviations, within which a weighted average usually lies
+_STATISTICS = (np.sum, np.mean, np.median, np.min, np.max, len, partial(np.std, ddof=1))
 _PROOFS = (
     arithmetic.total_over_two_breakdowns,
     arithmetic.grand_total,
@@ -43,103 +28,80 @@ _PROOFS = (
 )
 
 
-class _Labels(NamedTuple):
-    """The rows that are labelled in each way."""
-
-    total: Mask  # "Total"
-    statistic: Mask  # "Average"
-    group_total: Mask  # "North Total"
-    total_of: Mask  # "Total for Acme", but also "Total Wine"
-    heading: Mask  # "Northern shops:"
-    among_values: Mask  # any such word in a column of numbers or dates
-
-
 def set_aside_totals(draft: Draft, shape: TableShape) -> Draft:
     """First the rows whose label the numbers bear out, then those that the numbers alone prove."""
-    amounts, name_counts = _amounts_and_name_counts(draft)
-    is_total = _labelled_totals(draft, amounts, name_counts)
-    for find in _PROOFS:
-        while amounts and len(rows := np.flatnonzero(~is_total)) >= _FEWEST_ROWS:
-            proved = find([each.only(rows) for each in amounts] if is_total.any() else amounts)
+    amounts = _amounts(draft)
+    is_total = _labelled_totals(draft, amounts)
+    rows = np.flatnonzero(~is_total)
+    if len(rows) < len(is_total):
+        amounts = [column.only(rows) for column in amounts]
+    for prove in _PROOFS:
+        while amounts and len(rows) >= _FEWEST_ROWS and len(proved := prove(amounts)):
             is_total[rows[proved]] = True
-            if not len(proved) or find is not arithmetic.grand_total:  # it may stand at both ends
+            kept = np.flatnonzero(~is_total[rows])
+            rows, amounts = rows[kept], [column.only(kept) for column in amounts]
+            if prove is not arithmetic.grand_total:  # only that may stand at both ends
                 break
     return draft.without(draft.rows[is_total], "as totals", were_rows=True)
 
 
 def set_aside_totals_at_foot(draft: Draft, shape: TableShape) -> Draft:
     """In a formula's range, only labelled totals under the last row of data."""
-    last = RowSample.at(draft.columns, draft.rows[-1:]).cells.flat
-    if not any(isinstance(cell, str) and re.fullmatch(_ANY_LABEL, cell, re.I) for cell in last):
+    codes = [(cells, cells.codes[row]) for row in draft.rows[-1:] for cells in draft.columns]
+    last_texts = [cells.texts[code].as_py() for cells, code in codes if code >= 0]
+    if not any(re.fullmatch(ANY_LABEL, text, re.IGNORECASE) for text in last_texts):
         return draft
-    is_total = _labelled_totals(draft, *_amounts_and_name_counts(draft))
+    is_total = _labelled_totals(draft, _amounts(draft))
     return draft.without(draft.rows[_at_foot(is_total)], "as totals")
 
 
-def _amounts_and_name_counts(draft: Draft) -> tuple[list[Amounts], NDArray[np.int16]]:
-    """The columns that can be summed, and how many names and IDs each row has."""
-    amounts, name_counts = [], np.zeros(len(draft.rows), np.int16)
-    for label, column in zip(draft.labels, draft.parsed, strict=True):
-        if column.candidates is None or is_id_header(label):
-            name_counts += column.cells.filled
-        elif column.holds_numbers:
-            amounts.append(Amounts.of(column.likeliest_numbers()))
-    return amounts, name_counts
+def _amounts(draft: Draft) -> list[Amounts]:
+    return [
+        Amounts(column.likeliest_numbers(), header)
+        for header, column in zip(draft.labels, draft.parsed, strict=True)
+        if column.holds_numbers and not is_id_header(header)
+    ]
 
 
-def _labelled_totals(
-    draft: Draft, amounts: Sequence[Amounts], name_counts: NDArray[np.int16]
-) -> Mask:
-    labels = _labels(draft)
-    if not np.any(labels):
-        return labels.total
-    # A total names nobody: its other names and IDs are blank.
-    alone = name_counts <= 1
-    sparse = alone & (np.mean(name_counts > 1) > 0.5)
-    foot = _at_foot(labels.total | labels.statistic | labels.group_total | labels.total_of)
-    sure = labels.among_values | (labels.total & alone & foot)
-    sure |= (labels.total | labels.group_total) & sparse
-    sure[0] |= labels.total[0] and alone[0] and _is_largest(amounts, 0)
-    sure |= _summing_headings(labels.heading & alone, amounts)
-
-    probable = sure | labels.total | (labels.group_total & alone)
-    doubtful = probable | ((labels.total_of | labels.statistic) & alone)
-    # "Total Wine" is among the doubtful, and spoils the sums; so they are tried without it too.
-    for totals in (doubtful, probable):
-        sums = RunningSums(amounts, np.flatnonzero(totals | sure))
-        for row in np.flatnonzero(doubtful & ~sure).tolist():
-            sure[row] = sums.agreement(row) >= 0.5
-
-    for row in np.flatnonzero(labels.statistic & alone & ~sure).tolist():
-        follows_total = foot[row] and (sure & foot)[:row].any()
-        sure[row] = (
-            follows_total or sparse[row] & foot[row] or _is_statistic(amounts, row, ~doubtful)
-        )
-    return sure
+def _name_counts(draft: Draft) -> NDArray[np.int16]:
+    """How many texts and IDs each row has."""
+    counts = np.zeros(len(draft.rows), np.int16)
+    for header, column in zip(draft.labels, draft.parsed, strict=True):
+        if column.candidates is None or is_id_header(header):
+            counts += column.cells.filled
+    return counts
 
 
-def _labels(draft: Draft) -> _Labels:
-    labels = _Labels(*np.zeros((len(_Labels._fields), len(draft.rows)), bool))
-    for column in draft.parsed:
-        cells, is_text = column.cells, column.candidates is None
-        if column.candidates:
-            unread = np.flatnonzero(np.isnan(column.candidates.likeliest))
-            labelled = unread[matches(cells.texts.take(unread), _ANY_LABEL)]
-        else:
-            labelled = np.flatnonzero(matches(cells.texts, _ANY_LABEL))
-        if not len(labelled):
-            continue
-        patterns = (TOTAL, _STATISTIC, _GROUP_TOTAL, _TOTAL_OF, _HEADING)
-        for rows, pattern in zip(labels, patterns, strict=False):
-            is_match = np.zeros(len(cells.texts), bool)
-            is_match[labelled] = matches(cells.texts.take(labelled), pattern)
-            matched = cells.spread(is_match, False)
-            if pattern == _STATISTIC and matched.sum() > len(_STATISTICS):
-                continue  # an "Average" that keeps recurring is a rating
-            rows |= matched
-            if not is_text and pattern not in (_STATISTIC, _HEADING):
-                labels.among_values[matched] = True
-    return labels
+def _labelled_totals(draft: Draft, amounts: Sequence[Amounts]) -> Mask:
+    # A total names nobody: but for its label, its names and IDs are blank.
+    has_one_name = _name_counts(draft) <= 1
+    labels = labelled_rows(draft.parsed, has_one_name)
+    if labels is None:
+        return np.zeros(len(draft.rows), bool)
+    lacks_names = has_one_name & (has_one_name.mean() < 0.5)
+    is_at_foot = _at_foot(labels.total | labels.statistic | labels.group_total | labels.total_of)
+
+    is_total = labels.total & has_one_name & is_at_foot
+    if not draft.context.filtered:  # under a filter, a total sums only the rows that show
+        for row in np.flatnonzero(is_total & labels.name_like).tolist():
+            is_total[row] = not _has_ordinary_figures(amounts, row, ~is_at_foot)
+    is_total |= labels.among_values | ((labels.total | labels.group_total) & lacks_names)
+    is_total[0] |= labels.total[0] and has_one_name[0] and _first_row_is_largest(amounts)
+    is_total |= _summing_headings(labels.heading & has_one_name, amounts)
+
+    probable = is_total | labels.total | (labels.group_total & has_one_name)
+    possible = probable | ((labels.total_of | labels.statistic) & has_one_name)
+    # "Total Wine" is among the possible, and spoils the sums; so they are tried without it too.
+    for supposed in (possible, probable):
+        sums = RunningSums(amounts, np.flatnonzero(supposed | is_total))
+        for row in np.flatnonzero(possible & ~is_total).tolist():
+            is_total[row] = sums.agreement(row) >= 0.5
+
+    for row in np.flatnonzero(labels.statistic & has_one_name & ~is_total).tolist():
+        follows_total = (is_total & is_at_foot)[:row].any()
+        stands_apart = is_at_foot[row] and (follows_total or lacks_names[row])
+        is_total[row] = stands_apart or _is_statistic(amounts, row, ~possible)
+    return is_total
 
 
 def _at_foot(rows: Mask) -> Mask:
@@ -147,10 +109,23 @@ def _at_foot(rows: Mask) -> Mask:
     return np.logical_and.accumulate(rows[::-1])[::-1] & (not rows.all())
 
 
-def _is_largest(amounts: Sequence[Amounts], row: int) -> bool:
+def _has_ordinary_figures(amounts: Sequence[Amounts], row: int, is_data: Mask) -> bool:
+    """Whether a row is filled in like the others, and is neither above them nor their average."""
+    are_averages = []
+    for column in amounts:
+        figure, others = column.values[row], known(column.values[is_data])
+        if len(others) and not np.isnan(figure):
+            if abs(figure) > np.abs(others).max():
+                return False
+            is_near_mean = abs(figure - others.mean()) <= _NEAR_THE_MEAN * others.std()
+            are_averages.append(is_near_mean or mentions(column.header, "ratios"))
+    is_filled = 2 * len(are_averages) > len(amounts)
+    return is_filled and not all(are_averages) and not _is_statistic(amounts, row, is_data)
+
+
+def _first_row_is_largest(amounts: Sequence[Amounts]) -> bool:
     """As a total is, even where rounding or left-out rows keep it from adding up."""
-    given = [each.values for each in amounts if each.values[row] > 0]
-    return any(values[row] > 2 * np.nanmax(np.delete(values, row), initial=0) for values in given)
+    return any(each.values[0] > 2 * np.nanmax(each.values[1:], initial=0) for each in amounts)
 
 
 def _summing_headings(headings: Mask, amounts: Sequence[Amounts]) -> Mask:
@@ -166,8 +141,8 @@ def _is_statistic(amounts: Sequence[Amounts], row: int, is_data: Mask) -> bool:
     """Whether most of a row's numbers are one statistic of their columns, such as the maximum."""
     matched = []
     for column in amounts:
-        claimed, data = column.values[row], column.values[is_data & ~np.isnan(column.values)]
+        claimed, data = column.values[row], known(column.values[is_data])
         if len(data) > 1 and not np.isnan(claimed):
-            rounding = min(Amounts.of(column.values[row : row + 1]).unit, 1) / 2
+            rounding = min(rounding_unit(column.values[row : row + 1]), 1) / 2
             matched.append([abs(claimed - each(data)) <= rounding for each in _STATISTICS])
     return bool(matched) and bool(np.mean(matched, axis=0).max() > 0.5)

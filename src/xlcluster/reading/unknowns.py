@@ -12,7 +12,7 @@ from xlcluster.errors import Setting
 from xlcluster.options import name_key
 from xlcluster.reading.cells import as_text
 from xlcluster.reading.draft import Context
-from xlcluster.reading.table import Table
+from xlcluster.reading.table import HIGHEST_RATING, Table, known
 from xlcluster.reading.vocabulary import mentions
 from xlcluster.wording import quoted_list
 
@@ -20,11 +20,16 @@ UNKNOWN = "unknown"  # the saved topic: the marks, between spaces
 
 _USUAL_MARK = re.compile(r"-?9+[6-9](\.9+)?|-?8{2,}|-?7{2,}|-[789]")
 _MOST_MARKS = 3  # at each end of a column: "don't know", "refused", "not asked"
-_HIGHEST_RATING = 11
-_SCALE = np.arange(_HIGHEST_RATING + 1)
+_STEPS = np.arange(HIGHEST_RATING + 1)
 _FEWEST_VALUES = 10
-_FEWEST_PAST_A_GAP = 5
-_LOWEST_MEAN_OF_SEVEN = 3  # steps
+_FEWEST_REPEATS = 5
+_TOP_ROWS = 200
+_LARGE_NEGATIVE, _LOWEST_HIGH_MARK = -99, 77
+_FAR_FROM_MINUS_ONE = 20  # as a column's median
+# How many times the highest real value a mark must be.
+_LEAST_RATIO, _LEAST_RATIO_IF_RARE = 2.5, 8
+_LEAST_RATIO_IN_MONEY, _LEAST_RATIO_IF_UNUSUAL = 10, 15
+_LEAST_MEAN_OF_7 = 3  # below which they are counts, which thin out and may skip 8 by chance
 _FIRST_DAYS = np.array(
     ["1899-12-30", "1899-12-31", "1900-01-01", "1901-01-01", "1970-01-01"], "M8[D]"
 )
@@ -34,62 +39,67 @@ _FAR = np.timedelta64(15 * 365, "D")
 
 
 def blank_marks_for_unknown(table: Table, context: Context) -> Table:
-    columns = table.quantities
-    marks = {name: _marks_in(name, values) for name, values in columns.items()}
-    marks |= _marks_past_a_short_scale(columns)
+    past_a_scale = _marks_past_a_short_scale(table)
+    literal = set(map(name_key, context.options.literal))
     by_marks = defaultdict(list)
-    for name, values in columns.items():
-        chosen = sorted({*marks[name], *_saved_marks(context, name, values)})
-        if chosen and name_key(name) not in map(name_key, context.options.literal):
-            by_marks[tuple(chosen)].append(name)
+    for name, values in table.quantities.items():
+        marks = past_a_scale.get(name) or _marks_at_the_ends(table, name)
+        marks = sorted({*marks, *_saved_marks(context, name, values)})
+        if marks and name_key(name) not in literal:
+            by_marks[tuple(marks)].append(name)
     for shared, names in by_marks.items():
         table = _without_marks(table, names, shared)
-    for name, dtype in zip(table.names, table.frame.dtypes, strict=True):
-        if dtype.kind == "M":
+    for name, column in table.columns.items():
+        if column.dtype.kind == "M":
             table = _without_marked_days(table, name)
     return table
 
 
-def _marks_in(name: str, values: Floats) -> list[float]:
+def _marks_at_the_ends(table: Table, name: str) -> list[float]:
     """The lowest or highest values, where a wide gap parts them from all the rest."""
-    if len(values) < _FEWEST_VALUES or np.isnan(values).all():
+    if len(table) < _FEWEST_VALUES or name not in table.ranges:
         return []
-    return _marks_below(name, values) + _marks_above(name, values)
+    values, (low, high) = table.numbers[name], table.ranges[name]
+    return _marks_below(name, values, low) + _marks_above(name, values, high)
 
 
 def _is_usual_mark(value: float) -> bool:
     return value == -1 or bool(_USUAL_MARK.fullmatch(as_text(value)))
 
 
-def _marks_below(name: str, values: Floats) -> list[float]:
-    if not _is_usual_mark(low := np.nanmin(values)) or low > 0:
+def _marks_below(name: str, values: Floats, low: float) -> list[float]:
+    if low > 0 or not _is_usual_mark(low):
         return []
     negative, rest = np.unique(values[values < 0]), values[values >= 0]
-    count = int(np.count_nonzero(values < 0))
+    is_large = low <= _LARGE_NEGATIVE
     if len(negative) > _MOST_MARKS or not all(map(_is_usual_mark, negative)) or not len(rest):
-        times = 3 if np.count_nonzero(values == low) > 1 else 5
-        is_far = low <= -99 and -low > times * np.abs(values[values > low]).max(initial=0)
-        return [float(low)] if is_far else []
+        # Real values are negative too, so the mark must be far larger than any of them.
+        ratio = 3 if np.count_nonzero(values == low) > 1 else 5
+        is_far = -low > ratio * np.abs(values[values > low]).max(initial=0)
+        return [low] if is_large and is_far else []
     # A lone -1 among small numbers may be a return, or a step of a scale that also has 0.
-    is_off_scale = 3 < rest.max() <= _HIGHEST_RATING and np.isin(rest, _SCALE[1:]).all()
-    is_apart = low < -1 or (is_off_scale and not mentions(name, "counts")) or np.median(rest) >= 20
-    is_repeated = count > (3 if _is_money(name, values) else 1)
-    return negative.tolist() if low <= -99 or (is_apart and is_repeated) else []
+    is_rating = 3 < rest.max() <= HIGHEST_RATING and np.isin(rest, _STEPS[1:]).all()
+    is_off_scale = is_rating and not mentions(name, "counts")
+    is_apart = low < -1 or is_off_scale or np.median(rest) >= _FAR_FROM_MINUS_ONE
+    is_repeated = np.count_nonzero(values < 0) > (3 if _is_money(name, values) else 1)
+    return negative.tolist() if is_large or (is_apart and is_repeated) else []
 
 
-def _marks_above(name: str, values: Floats) -> list[float]:
-    if (high := np.nanmax(values)) < 77:
+def _marks_above(name: str, values: Floats, high: float) -> list[float]:
+    if high < _LOWEST_HIGH_MARK:
+        return []
+    # Every mark lies well above the real values, so if one of those is near the top, none is.
+    top = values[:_TOP_ROWS]
+    near_top = top[(top > high / _LEAST_RATIO) & (top < high)].tolist()
+    if not all(map(_is_usual_mark, near_top)):
         return []
     if _is_usual_mark(high):
-        highest = np.unique(values[values >= 77])[::-1][: _MOST_MARKS + 1]
+        highest = np.unique(values[values >= _LOWEST_HIGH_MARK])[::-1][: _MOST_MARKS + 1]
         candidates = list(takewhile(_is_usual_mark, highest.tolist()))[::-1]
     else:  # a round number is a bulk order or a limit
         candidates = [high] if high % 10 and np.count_nonzero(values == high) > 1 else []
     for index, lowest in enumerate(candidates):
-        rest, count = values[values < lowest], int(np.count_nonzero(values >= lowest))
-        if len(rest) >= _FEWEST_VALUES and _is_far_above(
-            lowest, count, rest, _is_money(name, values)
-        ):
+        if _is_far_above(name, values, lowest):
             return candidates[index:]
     return []
 
@@ -98,41 +108,47 @@ def _is_money(name: str, values: Floats) -> bool:
     """By its header, unless the values are a scale: "Low price" may be rated from 1 to 5."""
     if not (mentions(name, "takings", "spending", "other_money") or "price" in name.lower()):
         return False
-    return bool(np.isin(values, _SCALE).sum() < 0.7 * np.count_nonzero(~np.isnan(values)))
+    return bool(np.isin(values, _STEPS).sum() < 0.7 * np.count_nonzero(~np.isnan(values)))
 
 
-def _is_far_above(mark: float, count: int, rest: Floats, is_money: bool) -> bool:
-    top = rest.max()
-    if top <= 0 or mark <= (2.5 if count > 2 else 8) * top:
+def _is_far_above(name: str, values: Floats, mark: float) -> bool:
+    rest, count = values[values < mark], np.count_nonzero(values >= mark)
+    if len(rest) < _FEWEST_VALUES or rest.max() <= 0:
+        return False
+    ratio = mark / rest.max()
+    if ratio <= (_LEAST_RATIO if count > 2 else _LEAST_RATIO_IF_RARE):
         return False
     distinct = np.unique(rest)
-    if len(distinct) < _FEWEST_VALUES and not np.isin(distinct, _SCALE).all():
+    if len(distinct) < _FEWEST_VALUES and not np.isin(distinct, _STEPS).all():
         return False  # a price list: 9, 19, 29 and 99
-    if not _is_usual_mark(mark):
-        is_common = count >= max(5, len(rest) / 100) and len(distinct) >= _FEWEST_VALUES
-        return bool(not is_money and is_common and mark > 15 * top)
-    return bool(not is_money or (mark >= 9999 and mark > 10 * top))
+    if _is_money(name, values):  # 999 is a common price
+        return bool(_is_usual_mark(mark) and mark >= 9999 and ratio > _LEAST_RATIO_IN_MONEY)
+    is_common = count >= max(_FEWEST_REPEATS, len(rest) / 100) and len(distinct) >= _FEWEST_VALUES
+    return _is_usual_mark(mark) or bool(is_common and ratio > _LEAST_RATIO_IF_UNUSUAL)
 
 
-def _marks_past_a_short_scale(columns: dict[str, Floats]) -> dict[str, list[float]]:
+def _marks_past_a_short_scale(table: Table) -> dict[str, list[float]]:
     """An 8 or a 9 in columns that otherwise run from 1 to 5, or a 9 past 7."""
-    marks, evident = {}, {}
-    for name, values in columns.items():
-        if np.fmax.reduce(values) == 9:
-            distinct = np.unique(values[~np.isnan(values)])
-            for top, past in ((5, 8), (7, 9)):
-                scale = distinct[distinct < past]
-                if len(scale) >= 3 and np.isin(scale, _SCALE[1 : top + 1]).all():
-                    if top == 7 and np.nanmean(values[values < past]) < _LOWEST_MEAN_OF_SEVEN:
-                        break  # counts thin out, and may skip 8 by chance
-                    marks[name] = distinct[distinct >= past].tolist()
-                    # A count would not skip 6 and 7 and then come up so often.
-                    is_often = np.count_nonzero(values >= past) >= _FEWEST_PAST_A_GAP
-                    if len(scale) == top == 5 and is_often and not mentions(name, "counts"):
-                        evident[name] = marks[name]
-                    break
-    reach_past = sum(7 < np.fmax.reduce(values) <= _HIGHEST_RATING for values in columns.values())
-    return marks if len(marks) >= max(3, 0.75 * reach_past) else evident
+    highest = {name: high for name, (_, high) in table.ranges.items() if name in table.quantities}
+    possible, evident = {}, {}
+    for name in (name for name, high in highest.items() if high == 9):
+        values = known(table.numbers[name])
+        distinct = np.unique(values)
+        if _are_steps_up_to(distinct[distinct < 8], 5):
+            possible[name] = distinct[distinct >= 8].tolist()
+            # A count would not skip 6 and 7 and then come up so often.
+            is_often = np.count_nonzero(values >= 8) >= _FEWEST_REPEATS
+            if np.count_nonzero(distinct < 8) == 5 and is_often and not mentions(name, "counts"):
+                evident[name] = possible[name]
+        elif _are_steps_up_to(distinct[:-1], 7) and values[values < 9].mean() >= _LEAST_MEAN_OF_7:
+            possible[name] = [9.0]
+    # Together they are evidence, unless other columns show a longer scale.
+    longer = sum(7 < high <= HIGHEST_RATING for high in highest.values())
+    return possible if len(possible) >= max(3, 0.75 * longer) else evident
+
+
+def _are_steps_up_to(distinct: Floats, top: int) -> bool:
+    return len(distinct) >= 3 and bool(np.isin(distinct, _STEPS[1 : top + 1]).all())
 
 
 def _saved_marks(context: Context, name: str, values: Floats) -> list[float]:
@@ -147,7 +163,7 @@ def _saved_marks(context: Context, name: str, values: Floats) -> list[float]:
 def _without_marks(table: Table, names: list[str], marks: tuple[float, ...]) -> Table:
     is_mark = table.frame[names].isin(marks)
     typed = [as_text(mark) for mark in marks]
-    table = table.noting(UNKNOWN, dict.fromkeys(names, " ".join(typed)))
+    table = table.remembering(UNKNOWN, dict.fromkeys(names, " ".join(typed)))
     if not (touched := [name for name in names if is_mark[name].any()]):
         return table
     assumed = Assumption(
@@ -159,11 +175,11 @@ def _without_marks(table: Table, names: list[str], marks: tuple[float, ...]) -> 
         columns=tuple(touched),
     )
     columns = {name: table.frame[name].mask(is_mark[name]) for name in touched}
-    return table.with_values(columns).noting(UNKNOWN, {}, assumed)
+    return table.with_values(columns).assuming(assumed)
 
 
 def _without_marked_days(table: Table, name: str) -> Table:
-    column = table.frame[name]
+    column = table.columns[name]
     if not (column.min() < _FIRST_DAYS[-1] + 1 or column.max() >= _LAST_DAYS_FROM):
         return table
     days = column.to_numpy("M8[D]")
@@ -182,6 +198,4 @@ def _without_marked_days(table: Table, name: str) -> Table:
         columns=(name,),
         topic="no date",
     )
-    return table.with_values({name: column.mask(is_mark)}, keep_typed=False).noting(
-        UNKNOWN, {}, assumed
-    )
+    return table.with_values({name: column.mask(is_mark)}, keep_typed=False).assuming(assumed)

@@ -16,6 +16,7 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", _WORD_BREAK.sub(" ", name).lower())
 
 
+@lru_cache(maxsize=4096)
 def folded(text: str) -> str:
     """Without letter case, accents or punctuation, which people type in many ways."""
     decomposed = unicodedata.normalize("NFKD", text.casefold())
@@ -23,6 +24,7 @@ def folded(text: str) -> str:
     return re.sub(r"[\W_]+", " ", letters).strip() or text
 
 
+@lru_cache(maxsize=16_384)
 def mentions(header: str, *topics: str) -> bool:
     """Whether a header has a word of any of these topics."""
     phrase = _phrase(header)
