@@ -82,6 +82,14 @@ def test_a_spreadsheet_runs_none_of_it(tmp_path):
     assert [cell.data_type for row in sheet for cell in row] == ["s"] * 2 * (len(NOTES) + 1)
 
 
+def test_a_phone_number_stays_as_it_is_and_a_formula_behind_one_does_not():
+    phones = ["+442079460000", "+44 (0)20 7946 0000", "+1-555-010-4567x89", "+49 30/123.45", "-"]
+    phones += ["+33\u00a01\u201123", "+1 555 010 4567 Ext. 2", "+5%"]
+    formulas = ["+44+cmd|' /C calc'!A0", "+1-SUM(1)", "+44\n=1+1", "+A1", "\t+44", "+1-x1(2)"]
+    written = csv_table({"Phone": pd.Series(phones + formulas)})["Phone"].to_pylist()
+    assert written == phones + [f"'{formula}" for formula in formulas]
+
+
 def test_a_column_of_mixed_cells():
     cells = [12.0, 0.00001, True, None, "-3.5", "-x", pd.Timestamp("2024-03-01")]
     table = csv_table({"Mixed": pd.Series(cells, dtype=object)})

@@ -7,7 +7,10 @@ from itertools import combinations
 
 import openpyxl
 import pytest
+from PIL import Image
 from pptx import Presentation
+from pptx.dml.color import RGBColor
+from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.oxml import parse_xml
 from pptx.util import Inches
 
@@ -124,6 +127,77 @@ def test_a_companys_look_is_kept_and_its_slides_are_not(write, tmp_path):
     assert "Acme Ltd" in [shape.text for shape in written.slides[1].placeholders]
     with zipfile.ZipFile(tmp_path / "deck.pptx") as archive:
         assert not any(b"Confidential" in archive.read(name) for name in archive.namelist())
+
+
+def painted(fill, colour):
+    fill.solid()
+    fill.fore_color.rgb = RGBColor.from_string(colour)
+
+
+def behind_everything(own, shape):
+    """python-pptx draws only on slides, so the shape is moved to the master."""
+    own.slide_master.element.cSld.spTree.insert(2, shape.element)
+
+
+def dark_master(own):
+    painted(own.slide_master.background.fill, "101828")
+
+
+def dark_layout(own):
+    fill = own.slide_layouts[5].background.fill
+    fill.solid()
+    fill.fore_color.theme_color, fill.fore_color.brightness = MSO_THEME_COLOR.BACKGROUND_1, -0.85
+
+
+def dark_shape(own, height=1.0):
+    shapes = own.slides.add_slide(own.slide_layouts[6]).shapes
+    shape = shapes.add_shape(1, 0, 0, own.slide_width, int(height * own.slide_height))
+    painted(shape.fill, "101828")
+    behind_everything(own, shape)
+
+
+def dark_band(own):
+    dark_shape(own, height=0.2)
+
+
+def dark_picture(own):
+    png = io.BytesIO()
+    Image.new("RGB", (8, 6), "#101828").save(png, "PNG")
+    shapes = own.slides.add_slide(own.slide_layouts[6]).shapes
+    shape = shapes.add_picture(png, 0, 0, own.slide_width)
+    blip = shape.element.blipFill[0]
+    link = shapes.part.rels[blip.rEmbed]
+    blip.rEmbed = own.slide_master.part.relate_to(link.target_part, link.reltype)
+    behind_everything(own, shape)
+
+
+def swapped_colours(own):
+    mapping = own.slide_master.element.xpath("p:clrMap")[0]
+    mapping.attrib.update({"bg1": "dk1", "tx1": "lt1", "bg2": "dk2", "tx2": "lt2"})
+
+
+@pytest.mark.parametrize(
+    ("restyle", "expected", "panel"),
+    [
+        (dark_master, {"bg1"}, "101828"),
+        (dark_layout, {"bg1"}, "262626"),
+        (dark_shape, {"bg1"}, "101828"),
+        (dark_picture, {"bg1"}, "101828"),
+        (dark_band, {"tx1", "tx2"}, "bg1"),
+        (swapped_colours, {"tx1", "tx2"}, "bg1"),
+    ],
+)
+def test_all_text_can_be_read_on_the_background(write, tmp_path, restyle, expected, panel):
+    own = Presentation()
+    restyle(own)
+    own.save(tmp_path / "company.pptx")
+    _, finding, segment = write(tmp_path / "company.pptx").slides
+    (chart,) = (shape.chart for shape in finding.shapes if shape.has_chart)
+    assert set(segment.element.xpath(".//a:tcPr/a:solidFill/*/@val")) == {panel, "56B4E9"}
+    fonts = "(.//a:rPr | .//a:defRPr)[not(ancestor::a:tc//@val = '56B4E9')]/a:solidFill/*/@val"
+    assert {
+        name for each in (finding, chart, segment) for name in each.element.xpath(fonts)
+    } == expected
 
 
 def test_a_potx_gives_a_presentation(write, tmp_path):

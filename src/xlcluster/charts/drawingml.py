@@ -13,14 +13,12 @@ NAMESPACES = (
     'xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart" '
     'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"'
 )
-# With several series, colour tells the series apart: the first is the grey that the others are
-# read against. None of these is a category's colour.
-SERIES_COLOURS = ("B8C0CC", "1F3A5F", "B45309", "4B5563")
-THEME_COLOURS = ("B8C0CC", "accent1", "accent2", "accent3")
+# With several series, colour tells the series apart, and the first is the grey that the others are
+# read against.
+FIRST_SERIES = "B8C0CC"
 MOST_LABELLED_BARS = 24  # with more, the figures would overlap, and an axis shows the scale
 FEW_CATEGORIES = 8  # with more, their names are set smaller
 MOST_LEVEL_NAMES = 16  # under columns; with more, Office slants them or skips some
-TEXT = "tx1"  # the theme's colour for text
 AXIS_LINE, GRID_LINE = "9CA3AF", "E5E7EB"
 
 
@@ -32,32 +30,34 @@ class References(NamedTuple):
     values: Sequence[str]
 
 
-def chart_xml(
-    bars: Bars,
-    cells: References | None,
-    *,
-    points: int = 10,
-    horizontal: bool = False,
-    palette: Sequence[str] = SERIES_COLOURS,
-) -> str:
+class Look(NamedTuple):
+    """A colour is "RRGGBB", or the name of one of the theme's."""
+
+    points: int = 10  # the font's size
+    horizontal: bool = False
+    text_colour: str = "tx1"
+    accents: Sequence[str] = ("1F3A5F", "B45309", "4B5563")  # none of them is a category's colour
+
+
+def chart_xml(bars: Bars, cells: References | None, look: Look) -> str:
     """The chart's part. Its figures are stored in it too, for previews or for want of `cells`."""
     is_labelled = len(bars.categories) * len(bars.series) <= MOST_LABELLED_BARS
+    colours = cycle([FIRST_SERIES, *look.accents])
     series = "".join(
-        _series(bars, index, colour, cells, is_labelled)
-        for index, colour in zip(range(len(bars.series)), cycle(palette), strict=False)
+        _series(bars, index, next(colours), cells, is_labelled) for index in range(len(bars.series))
     )
-    category_side, value_side = ("l", "t") if horizontal else ("b", "l")
+    category_side, value_side = ("l", "t") if look.horizontal else ("b", "l")
     gridlines = f"<c:majorGridlines>{_line(GRID_LINE)}</c:majorGridlines>"
     return f"""<c:chartSpace {NAMESPACES}><c:roundedCorners val="0"/><c:chart>
-{_title(bars, points)}
+{_title(bars, look)}
 <c:plotArea><c:layout/>
-<c:barChart><c:barDir val="{"bar" if horizontal else "col"}"/><c:grouping val="clustered"/>
+<c:barChart><c:barDir val="{"bar" if look.horizontal else "col"}"/><c:grouping val="clustered"/>
 <c:varyColors val="0"/>{series}<c:gapWidth val="70"/><c:axId val="1"/><c:axId val="2"/></c:barChart>
 <c:catAx><c:axId val="1"/>
-<c:scaling><c:orientation val="{"maxMin" if horizontal else "minMax"}"/></c:scaling>
+<c:scaling><c:orientation val="{"maxMin" if look.horizontal else "minMax"}"/></c:scaling>
 <c:delete val="0"/><c:axPos val="{category_side}"/>
 <c:majorTickMark val="none"/><c:minorTickMark val="none"/><c:tickLblPos val="low"/>
-{_line(AXIS_LINE)}{_names_font(bars, points, horizontal)}
+{_line(AXIS_LINE)}{_names_font(bars, look)}
 <c:crossAx val="2"/><c:crosses val="autoZero"/><c:auto val="0"/></c:catAx>
 <c:valAx><c:axId val="2"/><c:scaling><c:orientation val="minMax"/>{_minimum(bars)}</c:scaling>
 <c:delete val="{is_labelled:d}"/><c:axPos val="{value_side}"/>
@@ -67,27 +67,29 @@ def chart_xml(
 <c:spPr><a:noFill/></c:spPr></c:plotArea>
 {_legend(bars)}<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart>
 <c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>
-{_font(points)}</c:chartSpace>"""
+{_font(look)}</c:chartSpace>"""
 
 
-def _names_font(bars: Bars, points: int, horizontal: bool) -> str:
+def _names_font(bars: Bars, look: Look) -> str:
     """Held level, long names wrap; slanted, they would take the bars' room."""
     count = len(bars.categories)
-    angle = ' rot="0" vert="horz"' if horizontal or count <= MOST_LEVEL_NAMES else ""
-    return _font(points if count <= FEW_CATEGORIES else points - 2, angle)
+    angle = ' rot="0" vert="horz"' if look.horizontal or count <= MOST_LEVEL_NAMES else ""
+    smaller = look._replace(points=look.points - 2)
+    return _font(look if count <= FEW_CATEGORIES else smaller, angle)
 
 
-def _font(points: int, angle: str = "") -> str:
-    paragraph = f'<a:p><a:pPr><a:defRPr sz="{100 * points}">{_fill(TEXT)}</a:defRPr></a:pPr></a:p>'
+def _font(look: Look, angle: str = "") -> str:
+    font = f'<a:defRPr sz="{100 * look.points}">{solid_fill(look.text_colour)}</a:defRPr>'
+    paragraph = f"<a:p><a:pPr>{font}</a:pPr></a:p>"
     return f"<c:txPr><a:bodyPr{angle}/><a:lstStyle/>{paragraph}</c:txPr>"
 
 
-def _title(bars: Bars, points: int) -> str:
+def _title(bars: Bars, look: Look) -> str:
     """A lone series is named by a title, and several by a legend."""
     if len(bars.series) > 1:
         return '<c:autoTitleDeleted val="1"/>'
-    font = f'<a:rPr sz="{100 * points}" b="1">{_fill(TEXT)}</a:rPr>'
-    text = f"<a:p><a:r>{font}<a:t>{_text(bars.series[0].name)}</a:t></a:r></a:p>"
+    font = f'<a:rPr sz="{100 * look.points}" b="1">{solid_fill(look.text_colour)}</a:rPr>'
+    text = f"<a:p><a:r>{font}<a:t>{xml_text(bars.series[0].name)}</a:t></a:r></a:p>"
     return (
         f'<c:title><c:tx><c:rich><a:bodyPr/>{text}</c:rich></c:tx><c:overlay val="0"/></c:title>'
         '<c:autoTitleDeleted val="0"/>'
@@ -111,20 +113,18 @@ def _series(
     name, values = bars.series[index]
     numbers = _points(repr(float(value)) if isfinite(value) else None for value in values)
     numbers = f"<c:formatCode>General</c:formatCode>{numbers}"
-    categories = _points(map(_text, bars.categories))
+    categories = _points(map(xml_text, bars.categories))
     if cells:
-        name_xml = _reference("str", cells.names[index], _points([_text(name)]))
+        name_xml = _reference("str", cells.names[index], _points([xml_text(name)]))
         categories = _reference("str", cells.categories, categories)
         numbers = _reference("num", cells.values[index], numbers)
     else:
-        name_xml = f"<c:v>{_text(name)}</c:v>"
-        categories, numbers = (
-            f"<c:strLit>{categories}</c:strLit>",
-            f"<c:numLit>{numbers}</c:numLit>",
-        )
+        name_xml = f"<c:v>{xml_text(name)}</c:v>"
+        categories = f"<c:strLit>{categories}</c:strLit>"
+        numbers = f"<c:numLit>{numbers}</c:numLit>"
     return (
         f'<c:ser><c:idx val="{index}"/><c:order val="{index}"/><c:tx>{name_xml}</c:tx>'
-        f'<c:spPr>{_fill(colour)}</c:spPr><c:invertIfNegative val="0"/>'
+        f'<c:spPr>{solid_fill(colour)}</c:spPr><c:invertIfNegative val="0"/>'
         f"{_category_colours(bars) if len(bars.series) == 1 else ''}"
         f"{_labels(bars) if is_labelled else ''}"
         f"<c:cat>{categories}</c:cat><c:val>{numbers}</c:val></c:ser>"
@@ -134,7 +134,7 @@ def _series(
 def _category_colours(bars: Bars) -> str:
     return "".join(
         f'<c:dPt><c:idx val="{index}"/><c:invertIfNegative val="0"/>'
-        f"<c:spPr>{_fill(colour)}</c:spPr></c:dPt>"
+        f"<c:spPr>{solid_fill(colour)}</c:spPr></c:dPt>"
         for index, colour in enumerate(bars.colours)
     )
 
@@ -165,13 +165,14 @@ def _number_format(bars: Bars) -> str:
 
 
 def _line(colour: str) -> str:
-    return f"<c:spPr><a:ln>{_fill(colour)}</a:ln></c:spPr>"
+    return f"<c:spPr><a:ln>{solid_fill(colour)}</a:ln></c:spPr>"
 
 
-def _fill(colour: str) -> str:
-    kind = "schemeClr" if colour.startswith(("accent", "tx")) else "srgbClr"
+def solid_fill(colour: str) -> str:
+    """Of "RRGGBB", or of one of the theme's colours."""
+    kind = "schemeClr" if colour.startswith(("accent", "tx", "bg")) else "srgbClr"
     return f'<a:solidFill><a:{kind} val="{colour}"/></a:solidFill>'
 
 
-def _text(text: str) -> str:
+def xml_text(text: str) -> str:
     return escape(printable(text), quote=False)

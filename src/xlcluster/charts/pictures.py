@@ -44,7 +44,7 @@ def png(chart: Chart, width: float, height: float) -> bytes:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure((width * zoom, height * zoom), DOTS_PER_INCH / zoom)
         DRAWERS[type(chart)](chart, figure)
-        pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+        pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
     stream = BytesIO()
     opaque = Image.frombytes("RGB", size, pixels, "raw", "RGBX")  # quicker to compress
     opaque.save(stream, "png", compress_level=1)

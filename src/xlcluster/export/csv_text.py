@@ -12,7 +12,10 @@ from pyarrow import compute, csv
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # without it, Excel does not read the file as UTF-8
 # What a spreadsheet takes for the start of a formula, in full-width forms too.
 _FORMULA_START = "^([\t\r]|\\s*[-=+@\uff0d\uff1d\uff0b\uff20])"
-_NEGATIVE_NUMBER = r"^-[\d.,]+%?$"
+# These have a sign, but can call no function.
+_SIGNED_NUMBER = r"[-+][\d.,]*%?"
+_PHONE_NUMBER = r" *\+[\d()./\p{Zs}\p{Pd}]+((?i:x|ext\.?) ?\d+)?"
+_HARMLESS = f"^({_SIGNED_NUMBER}|{_PHONE_NUMBER})$"
 EXACT_INTEGERS = 2**53
 
 
@@ -31,10 +34,10 @@ def _cells(column: "pd.Series") -> pa.Array:
         has_times = (column.dt.normalize() < column).any()
         return pa.array(column).cast(pa.timestamp("s") if has_times else pa.date32(), safe=False)
     if pd.api.types.is_numeric_dtype(column):
-        known = column.dropna()
-        if ((known % 1 == 0) & (known.abs() < EXACT_INTEGERS)).all():
-            return pa.array(column).cast(pa.int64())  # a float would print as 4.4123e+11
-        return pa.array(column)
+        numbers = column.to_numpy(float, na_value=0)
+        is_whole = ((numbers == np.trunc(numbers)) & (np.abs(numbers) < EXACT_INTEGERS)).all()
+        cells = pa.array(column)
+        return cells.cast(pa.int64()) if is_whole else cells  # a float would print as 4.4123e+11
     if column.dtype == object:
         column = column.map(_text, na_action="ignore").astype("str")
     return _as_literal_text(pa.array(column, pa.large_string()))
@@ -53,8 +56,8 @@ def _text(cell: object) -> str:
 
 def _as_literal_text(texts: pa.Array) -> pa.Array:
     """An apostrophe goes before whatever would run as a formula."""
-    runs = compute.match_substring_regex(texts, _FORMULA_START)
-    if not compute.any(runs).as_py():
+    may_run = compute.match_substring_regex(texts, _FORMULA_START)
+    if not compute.any(may_run).as_py():
         return texts
-    runs = compute.and_not(runs, compute.match_substring_regex(texts, _NEGATIVE_NUMBER))
+    runs = compute.and_not(may_run, compute.match_substring_regex(texts, _HARMLESS))
     return compute.if_else(runs, compute.utf8_replace_slice(texts, 0, 0, "'"), texts)

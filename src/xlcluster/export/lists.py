@@ -32,8 +32,7 @@ def segment_lists(result: Result) -> dict[str, pa.Table]:
 def _cells(table: Table, name: str) -> "pd.Series":
     cells, number_format = table.cells(name), table.formats.get(name, "")
     if pd.api.types.is_float_dtype(cells) and _TIME_OR_CODE.fullmatch(number_format):
-        shown = {
-            value: format_value(value, number_format) for value in cells.dropna().unique().tolist()
-        }
+        distinct = cells.dropna().unique().tolist()
+        shown = {value: format_value(value, number_format) for value in distinct}
         return cells.map(shown).astype("str")
     return cells

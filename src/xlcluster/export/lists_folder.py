@@ -47,20 +47,19 @@ class ListsFolder:
             raise ClusterError(
                 f"There is no folder {self.path.parent}; create it or choose another."
             )
-        self._replaced([])
+        self._to_replace([])
 
     def save(self, lists: Mapping[str, "pa.Table"]) -> list[Path]:
         """Write the tables under their file names."""
         from xlcluster.export.csv_text import write_csv
 
         targets = [self.path / name for name in lists]
-        self._replaced(targets)
         try:
             with self._work_folder() as work, ExitStack() as undo:
                 for name, table in lists.items():
                     with (work / name).open("wb") as stream:
                         write_csv(table, stream)
-                for earlier in self._replaced(targets):
+                for earlier in self._to_replace(targets):
                     aside = earlier.replace(work / f"old {earlier.name}")
                     undo.callback(aside.replace, earlier)
                 for target in targets:
@@ -75,7 +74,7 @@ class ListsFolder:
             ) from error
         return targets
 
-    def _replaced(self, targets: list[Path]) -> list[Path]:
+    def _to_replace(self, targets: list[Path]) -> list[Path]:
         """The files that must go. An earlier list left among new ones could be mailed in error."""
         earlier = sorted(filter(_is_list, self.path.glob("Segment *.csv")))
         replaced = list(dict.fromkeys([*earlier, *filter(Path.exists, targets)]))
@@ -103,10 +102,8 @@ def _is_list(path: Path) -> bool:
     """Whether we wrote this file: it has our last two columns, and the name that they give."""
     if not _LIST_NAME.fullmatch(path.name):
         return False
-    with (
-        suppress(OSError, ValueError, csv.Error),
-        path.open(encoding="utf-8", newline="") as stream,
-    ):
+    unreadable = suppress(OSError, ValueError, csv.Error)
+    with unreadable, path.open(encoding="utf-8", newline="") as stream:
         rows = csv.reader(stream)
         if next(rows, [])[-2:] == LABEL_HEADERS:
             if (first := next(rows, None)) is None:

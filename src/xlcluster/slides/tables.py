@@ -5,29 +5,25 @@ from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any, NamedTuple
 
-from pptx.dml.color import RGBColor
-from pptx.enum.dml import MSO_THEME_COLOR
-from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
-from pptx.oxml import parse_xml
-from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
 from xlcluster.charts.data import INK
-from xlcluster.slides.text import DIGIT_WIDTH, Box, height_of, lines_of
+from xlcluster.charts.drawingml import solid_fill
+from xlcluster.slides.colours import Inks
+from xlcluster.slides.text import (
+    DIGIT_WIDTH,
+    Box,
+    Paragraph,
+    height_of,
+    paragraph_xml,
+    parse_children,
+)
 from xlcluster.templating.content import Block, Field
 from xlcluster.templating.text_size import digits_wide
 from xlcluster.templating.values import displayed
 from xlcluster.wording import shortened
 
-SIZES = (
-    18,
-    16,
-    15,
-    14,
-    13,
-    12,
-    11,
-)  # points; a table too long for the last runs on
+SIZES = (18, 16, 15, 14, 13, 12, 11)  # points; a table too long for the last runs on
 SIDE_MARGIN, END_MARGIN = 7, 5  # of a cell, in points
 MOST_PADDING = 12  # points, added to each row of a table with room to spare
 WIDE_FONT = 1.2  # so that no word is broken in a font such as Verdana
@@ -35,8 +31,8 @@ WIDEST_COLUMN = 42  # in digits
 ONE_LINE = 14  # characters; a longer text may wrap
 LONGEST_TEXT = 240
 NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
-HEADER_LINE = '<a:lnB {} w="19050"><a:solidFill><a:schemeClr val="tx2"/></a:solidFill></a:lnB>'
-BODY_LINE = '<a:lnB {} w="6350"><a:solidFill><a:srgbClr val="C3C9D1"/></a:solidFill></a:lnB>'
+HEADER_LINE, BODY_LINE = 1.5, 0.5  # points
+BODY_LINE_COLOUR = "C3C9D1"
 
 
 class Cell(NamedTuple):
@@ -55,10 +51,12 @@ class TablePage:
 
     def heights(self) -> list[float]:
         rooms = [width - 2 * SIDE_MARGIN for width in self.widths]
-        return [
-            2 * END_MARGIN + max(map(height_of, texts, [self.points] * len(texts), rooms))
-            for texts in ([cell.text for cell in row] for row in self.rows)
-        ]
+        heights = []
+        for row in self.rows:
+            cells = zip(row, rooms, strict=True)
+            tallest = max(height_of(cell.text, self.points, room) for cell, room in cells)
+            heights.append(tallest + 2 * END_MARGIN)
+        return heights
 
 
 def paginate(block: Block, box: Box) -> list[TablePage]:
@@ -66,50 +64,47 @@ def paginate(block: Block, box: Box) -> list[TablePage]:
     columns = list(map(_cells, block.fields))
     header, *body = zip(*columns, strict=True)
     for points in SIZES:
-        whole = TablePage([header, *body], _widths(columns, points, box.width), points)
+        needed, wanted = _needed_and_wanted(columns, points)
+        whole = TablePage([header, *body], _widths(needed, wanted, box.width), points)
         header_height, *heights = whole.heights()
-        fits_across = sum(_needed_and_wanted(columns, points)[0]) <= box.width
-        if header_height + sum(heights) <= box.height and (fits_across or points == SIZES[-1]):
+        fits_down = header_height + sum(heights) <= box.height
+        if fits_down and (sum(needed) <= box.width or points == SIZES[-1]):
             return [whole]
-    rows_per_page = max(int((box.height - header_height) / max(heights)), 1)
-    rows_per_page = ceil(len(body) / ceil(len(body) / rows_per_page))  # so no row stands alone
+    most_rows = max(int((box.height - header_height) / max(heights)), 1)
+    page_count = ceil(len(body) / most_rows)
+    rows_per_page = ceil(len(body) / page_count)  # evenly, so that no row stands alone
     starts = range(0, len(body), rows_per_page)
     return [replace(whole, rows=[header, *body[start : start + rows_per_page]]) for start in starts]
 
 
-def add_table(slide: Any, page: TablePage, box: Box) -> None:
-    table = slide.shapes.add_table(len(page.rows), len(page.widths), *box.emus).table
+def add_table(slide: Any, page: TablePage, box: Box, inks: Inks) -> None:
+    frame = slide.shapes.add_table(len(page.rows), len(page.widths), *box.emus)
+    table = frame.table
     table.horz_banding = False
-    slide.element.xpath(".//a:tableStyleId")[-1].text = NO_STYLE
+    frame.element.xpath(".//a:tableStyleId")[0].text = NO_STYLE
     for column, width in zip(table.columns, page.widths, strict=True):
         column.width = Pt(width)
     heights = page.heights()
     padding = min((box.height - sum(heights)) / len(heights), MOST_PADDING)
-    for index, (row, height) in enumerate(zip(table.rows, heights, strict=True)):
-        row.height = Pt(height + max(padding, 0))
-        for target, cell in zip(row.cells, page.rows[index], strict=True):
-            _write(target, cell, page.points, is_header=index == 0)
-    # A cell's line comes before its fill, and python-pptx has no call for lines.
-    for index, row in enumerate(slide.element.xpath(".//a:tbl")[-1].tr_lst):
-        for cell in row.tc_lst:
-            line = BODY_LINE if index else HEADER_LINE
-            cell.get_or_add_tcPr().insert(0, parse_xml(line.format(nsdecls("a"))))
+    for index, row in enumerate(frame.element.xpath(".//a:tr")):
+        row.h = Pt(heights[index] + max(padding, 0))
+        cells = (
+            _cell_xml(cell, page.points, inks, is_header=index == 0) for cell in page.rows[index]
+        )
+        row[:] = parse_children("".join(cells))
+    frame.height = sum(row.height for row in table.rows)
 
 
 def _cells(field: Field) -> list[Cell]:
     """A column, from its header down."""
     texts = [displayed(field, row) for row in range(len(field.values))]
     is_number = not any(isinstance(value, str) for value in field.values)
-    fills = [None] * len(texts) if field.fills is None else field.fills
-    return [
-        Cell(shortened(lines_of(text), LONGEST_TEXT), fill, is_number)
-        for text, fill in zip([field.header, *texts], [field.header_fill, *fills], strict=True)
-    ]
+    rows = zip([field.header, *texts], [field.header_fill, *field.fills_by_row()], strict=True)
+    return [Cell(shortened(text, LONGEST_TEXT), fill, is_number) for text, fill in rows]
 
 
-def _widths(columns: list[list[Cell]], points: float, total: float) -> list[float]:
+def _widths(needed: list[float], wanted: list[float], total: float) -> list[float]:
     """Each column gets what it needs, and the rest is shared by how much more each wants."""
-    needed, wanted = _needed_and_wanted(columns, points)
     if sum(needed) < total < sum(wanted):
         share = (total - sum(needed)) / (sum(wanted) - sum(needed))
         return [least + share * (most - least) for least, most in zip(needed, wanted, strict=True)]
@@ -134,19 +129,16 @@ def _needed_and_wanted(columns: list[list[Cell]], points: float) -> tuple[list[f
     return needed, wanted
 
 
-def _write(target: Any, cell: Cell, points: float, is_header: bool) -> None:
-    target.text = cell.text or " "  # an empty cell would keep 18 points, and heighten its row
-    target.vertical_anchor = MSO_ANCHOR.BOTTOM if is_header else MSO_ANCHOR.MIDDLE
-    target.margin_left = target.margin_right = Pt(SIDE_MARGIN)
-    target.margin_top = target.margin_bottom = Pt(END_MARGIN)
-    if cell.fill:
-        target.fill.solid()
-        target.fill.fore_color.rgb = RGBColor.from_string(cell.fill)
-    for paragraph in target.text_frame.paragraphs:
-        paragraph.alignment = PP_ALIGN.CENTER if cell.is_number else PP_ALIGN.LEFT
-        for run in paragraph.runs:
-            run.font.size, run.font.bold = Pt(points), is_header
-            if cell.fill:  # the theme's text may be white
-                run.font.color.rgb = RGBColor.from_string(INK)
-            else:
-                run.font.color.theme_color = MSO_THEME_COLOR.TEXT_1
+def _cell_xml(cell: Cell, points: float, inks: Inks, is_header: bool) -> str:
+    paragraph = Paragraph(cell.text, is_bold=is_header, is_centred=cell.is_number)
+    text = paragraph_xml(paragraph, points, INK if cell.fill else inks.text)  # fills are light
+    anchor, line_width, line_colour = (
+        ("b", HEADER_LINE, inks.heading) if is_header else ("ctr", BODY_LINE, BODY_LINE_COLOUR)
+    )
+    side, end = Pt(SIDE_MARGIN), Pt(END_MARGIN)
+    return (
+        f"<a:tc><a:txBody><a:bodyPr/><a:lstStyle/>{text}</a:txBody>"
+        f'<a:tcPr marL="{side:d}" marR="{side:d}" marT="{end:d}" marB="{end:d}" anchor="{anchor}">'
+        f'<a:lnB w="{Pt(line_width):d}">{solid_fill(line_colour)}</a:lnB>'
+        f"{solid_fill(cell.fill or inks.panel)}</a:tcPr></a:tc>"
+    )

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pptx.enum.dml import MSO_THEME_COLOR
-from pptx.enum.text import MSO_ANCHOR
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
+from xlcluster.charts.drawingml import solid_fill, xml_text
+from xlcluster.slides.colours import Inks
 from xlcluster.templating.text_size import count_lines
-from xlcluster.wording import printable
 
 DIGIT_WIDTH = 0.54  # of the font's size; wider than Calibri, since a company's font may be
 LINE_HEIGHT = 1.2
 SMALLEST_POINTS = 10
+TOLERANCE = 0.5  # points
+_FROM_TOP_LEFT = '<a:bodyPr wrap="square" lIns="0" tIns="0" rIns="0" bIns="0" anchor="t"/>'
 
 
 class Box(NamedTuple):
@@ -31,7 +34,8 @@ class Box(NamedTuple):
 class Paragraph(NamedTuple):
     text: str
     scale: float = 1  # of the box's font size
-    is_heading: bool = False
+    is_bold: bool = False
+    is_centred: bool = False
     space_before: float = 0  # in lines
 
 
@@ -47,26 +51,34 @@ def fitting_points(paragraphs: Sequence[Paragraph], box: Box, largest: float) ->
         )
 
     sizes = range(int(largest), SMALLEST_POINTS, -1)
-    return next(
-        (points for points in sizes if round(height(points) - box.height) <= 0), SMALLEST_POINTS
-    )
+    fitting = (points for points in sizes if height(points) <= box.height + TOLERANCE)
+    return next(fitting, SMALLEST_POINTS)
 
 
-def lines_of(text: str) -> str:
-    """Without the characters that a slide cannot hold."""
-    return "\n".join(map(printable, text.splitlines()))
-
-
-def add_text(slide: Any, paragraphs: Sequence[Paragraph], box: Box, largest: float) -> None:
-    frame = slide.shapes.add_textbox(*box.emus).text_frame
-    frame.word_wrap, frame.vertical_anchor = True, MSO_ANCHOR.TOP
-    frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
+def add_text(
+    slide: Any, paragraphs: Sequence[Paragraph], box: Box, largest: float, inks: Inks
+) -> None:
     points = fitting_points(paragraphs, box, largest)
-    for index, paragraph in enumerate(paragraphs):
-        added = frame.add_paragraph() if index else frame.paragraphs[0]
-        added.text = lines_of(paragraph.text)
-        added.space_before = Pt(paragraph.space_before * points)
-        for run in added.runs:
-            run.font.size = Pt(round(paragraph.scale * points))
-            if paragraph.is_heading:
-                run.font.bold, run.font.color.theme_color = True, MSO_THEME_COLOR.TEXT_2
+    xml = "".join(
+        paragraph_xml(paragraph, points, inks.heading if paragraph.is_bold else inks.text)
+        for paragraph in paragraphs
+    )
+    shape = slide.shapes.add_textbox(*box.emus)
+    shape.element.txBody[:] = parse_children(f"{_FROM_TOP_LEFT}<a:lstStyle/>{xml}")
+
+
+def paragraph_xml(paragraph: Paragraph, points: float, colour: str) -> str:
+    """Through python-pptx's objects, formatting text took most of a deck's time."""
+    size = 100 * round(paragraph.scale * points)
+    font = f'<a:rPr sz="{size}" b="{paragraph.is_bold:d}">{solid_fill(colour)}</a:rPr>'
+    runs = f"<a:br>{font}</a:br>".join(
+        f"<a:r>{font}<a:t>{xml_text(line)}</a:t></a:r>" for line in paragraph.text.splitlines()
+    )
+    space = f'<a:spcBef><a:spcPts val="{round(100 * paragraph.space_before * points)}"/></a:spcBef>'
+    layout = f'<a:pPr algn="{"ctr" if paragraph.is_centred else "l"}">{space}</a:pPr>'
+    return f'<a:p>{layout}{runs}<a:endParaRPr sz="{size}"/></a:p>'
+
+
+def parse_children(xml: str) -> list[Any]:
+    """Elements that stand side by side in DrawingML."""
+    return list(parse_xml(f"<parent {nsdecls('a')}>{xml}</parent>"))

@@ -17,7 +17,10 @@ from pptx.oxml.ns import qn
 from pptx.util import Pt
 
 from xlcluster.errors import ClusterError
-from xlcluster.slides.text import Box, Paragraph, fitting_points, lines_of
+from xlcluster.slides.colours import inks_for
+from xlcluster.slides.text import Box, Paragraph, fitting_points
+from xlcluster.templating.editor import read_template
+from xlcluster.wording import printable
 
 TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE)
 FOOTERS = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
@@ -28,12 +31,24 @@ SIDE_MARGIN = 0.05  # of the slide's width, where the master's own body is too n
 NARROWEST = 0.75  # of the slide's width
 LOWEST_TITLE = 0.35  # of its height
 TITLE_POINTS, COVER_POINTS, SUBTITLE_POINTS = 28, 44, 24  # at most; our titles are sentences
+_DAMAGE = (zipfile.BadZipFile, zlib.error, XMLSyntaxError, LookupError, ValueError)
 
 
 class Theme:
     def __init__(self, template: Path) -> None:
-        self.presentation = _open(template)
+        try:
+            self.presentation: Any = Presentation(_as_presentation(read_template(template)))
+            self._choose_layouts(template)
+        except ClusterError:  # it is a ValueError, but has its own sentence
+            raise
+        except _DAMAGE as error:
+            raise ClusterError(
+                f"{template.name} is not a .pptx or .potx file that can be read; open it in "
+                "PowerPoint and save it as a PowerPoint Presentation (.pptx) with no password."
+            ) from error
         _remove_slides(self.presentation)
+
+    def _choose_layouts(self, template: Path) -> None:
         masters = self.presentation.slide_masters
         layouts = [layout for master in masters for layout in master.slide_layouts]
         titled = [layout for layout in layouts if _title_of(layout)]
@@ -44,6 +59,8 @@ class Theme:
             )
         self._layout = min(titled, key=self._unsuitability)
         self._cover = next((layout for layout in titled if _is_cover(layout)), self._layout)
+        area = self.presentation.slide_width * self.presentation.slide_height
+        self.inks, self.cover_inks = inks_for(self._layout, area), inks_for(self._cover, area)
 
     def add_cover(self, title: str) -> Any:
         return self._add(self._cover, title, COVER_POINTS)
@@ -55,11 +72,9 @@ class Theme:
         for placeholder in self._layout.placeholders:
             kind = placeholder.placeholder_format.type
             if kind in FOOTERS and kind != PP_PLACEHOLDER.DATE and placeholder.text:
-                copy = deepcopy(placeholder.element)
-                copy.xpath(".//p:cNvPr")[0].set(
-                    "id", str(slide.element.cSld.spTree.max_shape_id + 1)
-                )
-                slide.element.cSld.spTree.insert_element_before(copy, "p:extLst")
+                copy, shapes = deepcopy(placeholder.element), slide.element.cSld.spTree
+                copy.xpath(".//p:cNvPr")[0].set("id", str(shapes.max_shape_id + 1))
+                shapes.insert_element_before(copy, "p:extLst")
         return slide
 
     def room_under_title(self, slide: Any) -> Box:
@@ -98,7 +113,7 @@ def box_of(shape: Any) -> Box:
 
 def fill_placeholder(placeholder: Any, text: str, layout: Any, largest: float) -> None:
     """In the layout's own size, or smaller if the text would not fit."""
-    placeholder.text = lines_of(text)
+    placeholder.text = "\n".join(map(printable, text.splitlines()))
     own = layout.placeholders.get(placeholder.placeholder_format.idx)
     style = "p:titleStyle" if placeholder.placeholder_format.type in TITLES else "p:bodyStyle"
     sizes = own.element.xpath(".//a:lvl1pPr/a:defRPr/@sz")
@@ -119,10 +134,11 @@ def remove_empty_placeholders(slide: Any) -> None:
 
 
 def _title_of(layout: Any) -> Any:
-    titles = (each for each in layout.placeholders if each.placeholder_format.type in TITLES)
-    return next(
-        (title for title in titles if title.width and not title.placeholder_format.idx), None
-    )
+    for placeholder in layout.placeholders:
+        role = placeholder.placeholder_format
+        if role.type in TITLES and role.idx == 0 and placeholder.width:
+            return placeholder
+    return None
 
 
 def _is_cover(layout: Any) -> bool:
@@ -130,29 +146,11 @@ def _is_cover(layout: Any) -> bool:
     return bool(is_centred or layout.element.get("type") == "title")
 
 
-def _open(template: Path) -> Any:
-    try:
-        presentation = Presentation(_as_presentation(template))
-        if presentation.part.content_type == CONTENT_TYPE.PML_PRESENTATION_MAIN:
-            return presentation
-    except OSError as error:
-        raise ClusterError(
-            f"The template {template} cannot be opened ({error.strerror}); "
-            "check its name and folder."
-        ) from None
-    except (zipfile.BadZipFile, zlib.error, XMLSyntaxError, KeyError, ValueError):
-        pass
-    raise ClusterError(
-        f"{template.name} is not a .pptx or .potx file that can be read; open it in PowerPoint "
-        "and save it as a PowerPoint Presentation (.pptx) with no password."
-    )
-
-
-def _as_presentation(template: Path) -> BytesIO:
+def _as_presentation(template: bytes) -> BytesIO:
     """A .potx differs from a .pptx only in its content type, which python-pptx refuses."""
     types = CONTENT_TYPE.PML_TEMPLATE_MAIN.encode(), CONTENT_TYPE.PML_PRESENTATION_MAIN.encode()
     stream = BytesIO()
-    with zipfile.ZipFile(template) as source, zipfile.ZipFile(stream, "w") as copy:
+    with zipfile.ZipFile(BytesIO(template)) as source, zipfile.ZipFile(stream, "w") as copy:
         for name in source.namelist():
             data = source.read(name)
             copy.writestr(name, data.replace(*types) if name == "[Content_Types].xml" else data)

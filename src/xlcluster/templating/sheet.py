@@ -5,7 +5,7 @@ from functools import cached_property
 
 from xlcluster import second_process
 from xlcluster.charts import draw_png
-from xlcluster.charts.drawingml import chart_xml
+from xlcluster.charts.drawingml import Look, chart_xml
 from xlcluster.templating import (
     chart_links,
     drawings,
@@ -121,8 +121,8 @@ class SheetFiller:
         elif isinstance(value, ExcelChart):
             table = self._table_named(value.table)
             cells = chart_links.find_cells(value.bars, table) if table else None
-            xml = chart_xml(value.bars, cells.references(self.sheet.name) if cells else None)
-            anchor = self.sheet.add_chart(name, xml)
+            references = cells.references(self.sheet.name) if cells else None
+            anchor = self.sheet.add_chart(name, chart_xml(value.bars, references, Look()))
             drawings.position(anchor, placeholder, size, value.bars.description)
 
     def _table_named(self, name: str) -> TableAnchor | None:
