@@ -39,8 +39,8 @@ def in_proportion(assumptions: Iterable[Assumption], unused: Collection[str]) ->
     """With those about unused columns no longer notable, and each topic said once."""
     by_topic: dict[object, list[Assumption]] = {}
     for index, each in enumerate(assumptions):
-        is_unused = each.columns and all(column in unused for column in each.columns)
-        each = replace(each, share=0.0) if is_unused else each
+        if each.columns and all(column in unused for column in each.columns):
+            each = replace(each, share=0.0)
         by_topic.setdefault(each.topic or index, []).append(each)
     return [_together(alike) for alike in by_topic.values()]
 

@@ -89,12 +89,13 @@ def _day(value: object, title: str) -> date:
 TEXT = ValueKind(_text)
 TEXTS = ValueKind(_texts, "texts", "A,B", is_list=True)
 COLUMN = ValueKind(_text, "column", "COLUMN")
+COLUMN_OR_PERIOD = ValueKind(_text, "column | 'month' | 'quarter'", "COLUMN|month|quarter")
 COLUMNS = ValueKind(_texts, "columns", "A,B", is_list=True)
 POSITIVE = ValueKind(_positive, "number", "2")
 YES_OR_NO = ValueKind(
     _yes_or_no, "bool", choices=("yes", "no"), write=lambda yes: "yes" if yes else "no"
 )
-# Excel would turn a typed 3-6 into a date, and a workbook's 1904 date system cannot shift text.
+# Both are written as text. Excel would make a date of 3-6, and the 1904 date system shifts dates.
 RANGE_OF_K = ValueKind(
     _range_of_k, "low, high", "3-6", write=lambda ends: f"{ends[0]} to {ends[1]}"
 )

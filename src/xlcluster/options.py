@@ -32,7 +32,7 @@ class Shorthand(NamedTuple):
 class Option:
     kind: values.ValueKind
     help: str
-    commands: Collection[str] = FITTING
+    commands: Collection[str]
     title: str = ""  # on Setup and in messages; by default, the keyword in words
     saved: bool = True  # in the model, for `assign` and a refit
     on_setup: bool = True  # the ribbon has a box for some, and no use for others
@@ -46,7 +46,8 @@ class Option:
         """A line for each of its Python keywords."""
         form = self.kind.in_python
         if self.per_column:
-            form = f"{form} or " * self.for_every_column + f"{{column: {form}}}"
+            mapping = f"{{column: {form}}}"
+            form = f"{form} or {mapping}" if self.for_every_column else mapping
         shorthands = (f"{name} (columns): {each.help}" for name, each in self.shorthands.items())
         return [f"{self.name} ({form}): {self.help}", *shorthands]
 
@@ -66,9 +67,11 @@ class Option:
         }
 
 
-def option(kind: values.ValueKind, help: str, *commands: Collection[str], **details: Any) -> Any:
+def option(
+    kind: values.ValueKind, help: str, commands: Collection[str] = FITTING, **details: Any
+) -> Any:
     """Declare a field of `Options`."""
-    declared = {"option": Option(kind, help, *commands, **details)}  # type: ignore[arg-type]
+    declared = {"option": Option(kind, help, commands, **details)}
     if details.get("per_column"):
         return field(default_factory=dict, metadata=declared)
     return field(default=() if kind.is_list else None, metadata=declared)
@@ -176,7 +179,7 @@ class Options:
     )
 
     by: str | None = option(
-        values.ValueKind(values.TEXT.parse, "COLUMN|month|quarter"),
+        values.COLUMN_OR_PERIOD,
         "A column such as the category; or month or quarter. By default, the likeliest products.",
         MIXES,
     )
@@ -255,18 +258,18 @@ class Options:
         for name in chosen:
             if OPTIONS[name].per_column and EVERY_COLUMN not in chosen[name]:
                 chosen[name] = {**getattr(earlier, name), **chosen[name]}
-        # Each of these says the same thing in another way.
+        # A new way to say what a line is worth, or how many segments, replaces the old way.
         if self.amount or self.quantity or self.price:
-            earlier = replace(earlier, amount=None, quantity=None, price=None, discount=None)
-            earlier = replace(earlier, amount_per=None)
+            earlier = replace(
+                earlier, amount=None, quantity=None, price=None, discount=None, amount_per=None
+            )
         if self.k_range:
             earlier = replace(earlier, k=None)
         return replace(earlier, **chosen)
 
     def to_save(self) -> Self:
-        return type(self)(
-            **{name: each for name, each in self.given.items() if OPTIONS[name].saved}
-        )
+        saved = {name: value for name, value in self.given.items() if OPTIONS[name].saved}
+        return type(self)(**saved)
 
     def only_for(self, columns: Collection[str]) -> Self:
         """Without the choices made for other columns, which a later table may lack."""

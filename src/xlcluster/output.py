@@ -53,9 +53,8 @@ class Destination:
         default_stem: str = "segments",
     ) -> Self:
         has_macros = template and template.suffix.lower() in (".xlsm", ".xltm")
-        return cls(
-            path, force, ".xlsm" if has_macros else ".xlsx", (*inputs, template), default_stem
-        )
+        suffix = ".xlsm" if has_macros else ".xlsx"
+        return cls(path, force, suffix, (*inputs, template), default_stem)
 
     def save(self, write: Callable[[BinaryIO], object]) -> Path:
         if self.path is None:
@@ -85,9 +84,8 @@ def check_target(path: Path, force: bool) -> None:
 def whole_file(path: Path, force: bool = False) -> Iterator[BinaryIO]:
     """A stream whose content takes the name `path` only once it is complete."""
     check_target(path, force)
-    path = (
-        path.resolve() if path.is_symlink() else path
-    )  # the link stays, and leads to the new file
+    if path.is_symlink():
+        path = path.resolve()  # the link stays, and leads to the new file
     partial = path.with_name(f".xlcluster-{secrets.token_hex(8)}.part")
     try:
         with partial.open("xb") as stream:
@@ -108,7 +106,7 @@ def whole_file(path: Path, force: bool = False) -> Iterator[BinaryIO]:
             f"{path} could not be written ({error.strerror}); {remedy}, or save elsewhere."
         ) from error
     finally:
-        if partial.exists():
+        if partial.exists():  # a read-only folder would refuse the attempt
             partial.unlink()
 
 
@@ -123,7 +121,8 @@ def _copy_permissions(old: Path, new: Path) -> None:
             str(new), rights, win32security.GetFileSecurity(str(old), rights)
         )
         return
-    for owner, group in ((-1, old.stat().st_gid), (old.stat().st_uid, -1)):
+    unchanged, before = -1, old.stat()
+    for owner, group in ((unchanged, before.st_gid), (before.st_uid, unchanged)):
         with suppress(PermissionError):  # only an administrator may give a file away
             os.chown(new, owner, group)
 
@@ -139,9 +138,8 @@ def save_under_free_name(wanted: Path, write: Callable[[BinaryIO], object]) -> P
 
 def protect(path: Path, inputs: Iterable[Path | None]) -> None:
     """What a run reads is never what it writes, forced or not."""
-    if path.exists() and any(
-        source and source.exists() and path.samefile(source) for source in inputs
-    ):
+    existing = (source for source in inputs if source and source.exists())
+    if path.exists() and any(map(path.samefile, existing)):
         raise ClusterError(f"{path} is an input, which is never changed; choose another name.")
 
 

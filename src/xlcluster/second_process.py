@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 
-_PRELOADED = ("sklearn.tree", "sklearn.decomposition", "xlcluster.charts.pictures")
+_PRELOADED = (
+    "sklearn.tree",
+    "sklearn.decomposition",
+    "xlcluster.charts.pictures",
+    "scipy.cluster.hierarchy",
+)
 _pool: "Executor | None" = None
 
 

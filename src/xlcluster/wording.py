@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from math import floor, isfinite, log10
 
 _CURRENCY = re.compile(r"[$€£¥₹₨]|\bRs\b\.?")
+_SMALLEST_IN_FULL, _LARGEST_IN_FULL = 1e-6, 1e15  # others are written with an exponent
 
 
 def currency_in(text: str) -> str:
@@ -20,11 +21,13 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(items: Iterable[str], most: int = 6) -> str:
-    """ "A", "A and B", "A, B and C", or the first few "and 4 more"."""
+    """As in "A, B and C", or "A, B and 4 more" if there are over `most`."""
     names = list(items)
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def quoted_list(names: Iterable[str], most: int = 4) -> str:
@@ -55,11 +58,12 @@ def format_number(value: float, number_format: str = "", digits: int = 3) -> str
     """A number with no more digits than a reader wants, in its cells' currency or as a percent."""
     if "%" in number_format:
         return f"{format_number(100 * value, digits=digits)}%"
-    if value and not 1e-6 <= abs(value) < 1e15:
+    if value and not _SMALLEST_IN_FULL <= abs(value) < _LARGEST_IN_FULL:
         return f"{value:.{digits}g}"
     text = f"{abs(value):,.{decimals_for(value, digits)}f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text
-    return f"{'-' * bool(value < 0)}{currency_in(number_format)}{text}"
+    sign = "-" if value < 0 else ""
+    return f"{sign}{currency_in(number_format)}{text}"
 
 
 def percent(share: float) -> str:

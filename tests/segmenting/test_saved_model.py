@@ -159,3 +159,17 @@ def test_a_format_1_models_worded_levels_are_still_read_as_words():
     assert (
         read_frame(pd.DataFrame({"View": answers}), saved=saved).frame["View"].tolist() == answers
     )
+
+
+def test_a_new_segment_is_never_merged_with_a_saved_one_by_its_name(tmp_path):
+    random = np.random.default_rng(0)
+    centres = np.repeat([[0, 0], [30, 0], [0, 30]], 100, axis=0)
+    frame = pd.DataFrame(centres + random.normal(size=(300, 2)), columns=["Width", "Height"])
+    frame = pd.concat([frame, frame[:40] + 30], ignore_index=True)
+    name = xlcluster.segment(frame, 4, raw=True).segments.iloc[-1]
+    before = xlcluster.segment(frame[:300], 3, raw=True)
+    changes = {before.segments[0]: f"{name} (new)"}
+    changes |= {before.segments[100]: name, before.segments[200]: "Tall"}
+    edited = retyped(before.to_excel(tmp_path / "january.xlsx"), "Summary", changes)
+    after = xlcluster.segment(frame, 4, model=edited)
+    assert (after.k, after.segments.iloc[-1]) == (4, f"{name} (new) (2)")

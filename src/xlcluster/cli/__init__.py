@@ -5,7 +5,6 @@ import gc
 import os
 import signal
 import sys
-from importlib.metadata import version
 from io import TextIOWrapper
 from typing import Annotated
 
@@ -29,9 +28,13 @@ def _overview(
     show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Customer segmentation for Excel. Start with: xlcluster demo"""
-    if show_version or not context.invoked_subcommand:
-        typer.echo(version("xlcluster") if show_version else context.get_help())
+    if show_version:
+        from importlib.metadata import version
+
+        typer.echo(version("xlcluster"))
         raise typer.Exit
+    if not context.invoked_subcommand:
+        typer.echo(context.get_help())
 
 
 def main() -> None:
@@ -42,7 +45,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Being told to stop then unwinds as Ctrl+C does, and no part of a file is left.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if isinstance(sys.stdout, TextIOWrapper):  # a Windows pipe has no Urdu
+    if isinstance(sys.stdout, TextIOWrapper):  # a Windows pipe cannot encode every name
         sys.stdout.reconfigure(errors="replace")
     try:
         memory.guard_against_cap()

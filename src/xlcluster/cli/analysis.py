@@ -1,6 +1,6 @@
 """The commands that write a report."""
 
-from dataclasses import fields
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,10 +13,10 @@ from xlcluster.cli.flags import File, Flag, adding, as_keywords, option_flags
 if TYPE_CHECKING:
     from xlcluster.segmenting.result import Result
 
-_DELIVERY = [each.metadata["flag"] for each in fields(Delivery)]
+_DELIVERY = list(signature(Delivery).parameters.values())
 _EARLIER_REPORTS = [
-    Flag("setup", Path, "A report whose Setup sheet has your choices."),
-    Flag("model", Path, "An earlier report, whose segments keep their numbers and names."),
+    Flag("setup", Path, "A report whose Setup sheet has your choices.").parameter,
+    Flag("model", Path, "A report whose segments keep their numbers and names.").parameter,
 ]
 
 
@@ -63,7 +63,7 @@ def assign(
 
 def _run(function: str, file: Path, default_stem: str, typed: dict[str, Any]) -> None:
     """Call the Python interface, which is imported only once the output has been checked."""
-    delivery = Delivery(**{each.name: typed.pop(each.name) for each in fields(Delivery)})
+    delivery = Delivery(**{each.name: typed.pop(each.name) for each in _DELIVERY})
     keywords = as_keywords(typed)
     inputs = file, keywords.get("model"), keywords.get("setup")
     delivery.run(

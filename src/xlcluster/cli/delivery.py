@@ -1,17 +1,19 @@
 """Runs a command's work with progress shown, writes its file and prints its result."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+from typer import Option
 
 from xlcluster import second_process
-from xlcluster.cli.flags import Flag, as_flag
+from xlcluster.cli.flags import Force, Output, as_flag
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.output import Destination
 from xlcluster.progress import listening
@@ -21,24 +23,20 @@ if TYPE_CHECKING:
     from xlcluster.export.lists_folder import ListsFolder
     from xlcluster.segmenting.result import Result
 
-QUIET_SECONDS = 3  # a log hears of the steps only once the work has lasted this long
+QUIET_SECONDS = 3
 
 
-def _flag(keyword: str, kind: type, help: str) -> Any:
-    return field(default=None, metadata={"flag": Flag(keyword, kind, help)})
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Delivery:
     """The flags that say what to write and print."""
 
-    output: Path | None = _flag("output", Path, "Where to write. By default, a free name here.")
-    template: Path | None = _flag("template", Path, "Your own workbook with placeholders.")
-    deck: Path | None = _flag("deck", Path, "Also write slides, to this .pptx file.")
-    deck_template: Path | None = _flag("deck_template", Path, "A .pptx whose look the slides take.")
-    lists: Path | None = _flag("lists", Path, "Also write a CSV for each segment, in this folder.")
-    force: bool | None = _flag("force", bool, "Replace the output if it exists.")
-    json: bool | None = _flag("json", bool, "Print the figures as one JSON object.")
+    output: Output = None
+    template: Annotated[Path | None, Option(help="Your own workbook with placeholders.")] = None
+    deck: Annotated[Path | None, Option(help="Also write slides, to this .pptx file.")] = None
+    deck_template: Annotated[Path | None, Option(help="A .pptx whose look the slides take.")] = None
+    lists: Annotated[Path | None, Option(help="A folder, for a CSV of each segment.")] = None
+    force: Force = False
+    json: Annotated[bool, Option("--json", help="Print the figures as one JSON object.")] = False
 
     def run(
         self,
@@ -47,14 +45,13 @@ class Delivery:
         inputs: tuple[Path | None, ...] = (),
         has_pictures: bool = True,
     ) -> None:
-        force = bool(self.force)
         destination = Destination.for_report(
-            self.output, force, self.template, inputs, default_stem
+            self.output, self.force, self.template, inputs, default_stem
         )
-        read = (*inputs, self.deck_template)
-        deck = self._deck_destination(read)
+        inputs = (*inputs, self.deck_template)
+        deck = self._deck_destination(inputs)
         with second_process.running() if has_pictures else nullcontext(), progress():
-            lists = self._lists_folder(read)
+            lists = self._lists_folder(inputs)
             result = work()
             from xlcluster import export
 
@@ -77,31 +74,35 @@ class Delivery:
             raise ClusterError(
                 "A look was given for slides that were not asked for", Setting("deck")
             )
-        return Destination(self.deck, bool(self.force), ".pptx", inputs) if self.deck else None
+        return Destination(self.deck, self.force, ".pptx", inputs) if self.deck else None
 
     def _lists_folder(self, inputs: tuple[Path | None, ...]) -> "ListsFolder | None":
         if self.lists is None:
             return None
         from xlcluster.export.lists_folder import ListsFolder
 
-        return ListsFolder(self.lists, bool(self.force), inputs)
+        return ListsFolder(self.lists, self.force, inputs)
 
 
 @contextmanager
 def progress() -> Iterator[None]:
-    from rich.console import Console
-    from rich.text import Text
+    """A spinner in a terminal. A log gets a line for each step, once the work is slow."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.text import Text
 
-    console, start = Console(stderr=True), monotonic()
-    with console.status("Starting") as status:
-
-        def show(step: str) -> None:
-            status.update(Text(step))
-            if not console.is_terminal and monotonic() - start > QUIET_SECONDS:
-                typer.echo(f"{step}...", err=True)
-
-        with listening(show):
+        spinner = Console(stderr=True).status("Starting")
+        with spinner, listening(lambda step: spinner.update(Text(step))):
             yield
+        return
+    start = monotonic()
+
+    def log(step: str) -> None:
+        if monotonic() - start > QUIET_SECONDS:
+            typer.echo(f"{step}...", err=True)
+
+    with listening(log):
+        yield
 
 
 def _print(result: "Result", written: str) -> None:

@@ -23,6 +23,7 @@ Force = Annotated[bool, typer.Option("--force", help="Replace the output if it e
 
 
 def flag_of(keyword: str) -> str:
+    """An option that is set for each column goes by its title: --weight, for `weights`."""
     declared = OPTIONS.get(keyword)
     name = declared.title.lower() if declared and declared.per_column else keyword
     return f"--{name.replace('_', '-')}"
@@ -61,19 +62,18 @@ class Flag(NamedTuple):
 
     @property
     def parameter(self) -> Parameter:
-        short = [f"-{self.keyword[0]}"] if self.keyword in ("k", "output") else []
+        short = ["-k"] if self.keyword == "k" else []
         declared = typer.Option(flag_of(self.keyword), *short, help=self.help, metavar=self.metavar)
         annotation = Annotated[self.kind | None, declared]  # type: ignore[name-defined]
         return Parameter(self.keyword, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
-def adding(*flags: Flag) -> Callable[[Command], Command]:
+def adding(*added: Parameter) -> Callable[[Command], Command]:
     """Typer reads a command's signature, so put these in place of its `**keywords`."""
 
     def decorate(command: Command) -> Command:
         own = signature(command)
         named = [each for each in own.parameters.values() if each.kind != Parameter.VAR_KEYWORD]
-        added = [flag.parameter for flag in flags]
         command.__signature__ = own.replace(parameters=[*named, *added])  # type: ignore[attr-defined]
         return command
 
@@ -93,8 +93,8 @@ def flags_of(declared: Option) -> list[Flag]:
     return [Flag(name, list[str] if kind.is_list else str, declared.help, kind.example)]
 
 
-def option_flags(command: str) -> list[Flag]:
-    return [flag for declared in options_of(command) for flag in flags_of(declared)]
+def option_flags(command: str) -> list[Parameter]:
+    return [flag.parameter for declared in options_of(command) for flag in flags_of(declared)]
 
 
 def as_keywords(typed: dict[str, Any]) -> dict[str, Any]:

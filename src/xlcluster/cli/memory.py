@@ -7,6 +7,7 @@ run is done by a child process, which gives OpenBLAS its memory first, while thi
 import errno
 import mmap
 import os
+import signal
 import subprocess
 import sys
 from typing import NoReturn
@@ -31,7 +32,7 @@ def guard_against_cap() -> None:
     import numpy as np
     from scipy.linalg import blas
 
-    square = np.ones((300, 300))
+    square = np.ones((300, 300))  # large enough that OpenBLAS takes its buffer
     blas.dgemm(1.0, square, square @ square)  # NumPy and SciPy each have an OpenBLAS
 
 
@@ -70,8 +71,8 @@ def _watch_child() -> int | str:
     except KeyboardInterrupt:
         child.terminate()
         child.communicate()
-        return 130
-    if child.returncode not in (0, 1):
+        return 128 + signal.SIGINT
+    if child.returncode not in (0, 1):  # neither a result nor a refusal
         return NO_MEMORY
     sys.stderr.write(messages)
     return child.returncode

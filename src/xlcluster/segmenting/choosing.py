@@ -16,7 +16,8 @@ from xlcluster.progress import announce
 from xlcluster.segmenting.methods.contract import NOISE, Fitted, Fitter, smallest_size
 from xlcluster.wording import counted
 
-KEY_SHARE, KEY_LIFT = 0.1, 3  # key accounts have this share of the value, and this times their own
+# A few key accounts hold at least this share of the value, and this times their share of the rows.
+KEY_SHARE, KEY_LIFT = 0.1, 3
 LAST_K_SHOWN = 10
 SILHOUETTE_TIE = 0.02  # a saved k gives way only to one that is better by more than this
 
@@ -53,13 +54,14 @@ class Search:
     @cached_property
     def choice(self) -> Choice:
         limits.check_k(self._given_k or 2, self._distinct_rows)
-        if not self._given_k:
-            own = self.fitter.choose_k(self.saved_k)
-            return Choice(self.fitter.fit([own[0]])[0], own[1]) if own else self._choose()
-        announce(f"Finding {self._given_k} segments")
-        chooser = "The method settled on" if self.fitter.own_k else "The purchases point to"
-        chooser = "You asked for" if self.options.k else chooser
-        return Choice(self.fitter.fit([self._given_k])[0], f"{chooser} this number.")
+        if k := self._given_k:
+            announce(f"Finding {k} segments")
+            reason = f"{self._who_gave_k} this number."
+        elif methods_own := self.fitter.choose_k(self.saved_k):
+            k, reason = methods_own
+        else:
+            return self._choose()
+        return Choice(self.fitter.fit([k])[0], reason)
 
     @property
     def min_size(self) -> int:
@@ -69,7 +71,7 @@ class Search:
     def trials(self) -> list[Trial]:
         """k = 2..10, the business range, and the neighbours of a k that was given."""
         low, high = self.business_range
-        limits.check_k(high, limits.MAX_K)
+        limits.check_k(high, distinct_rows=limits.MAX_K)  # a range may reach past a small table
         wanted = {*range(2, LAST_K_SHOWN + 1), *range(low, high + 1)}
         if given := self._given_k:
             wanted = wanted | {given - 1, given, given + 1} if self.fitter.takes_any_k else {given}
@@ -86,8 +88,10 @@ class Search:
 
     def known_silhouette(self, labels: Ints) -> Silhouette | None:
         """That of these labels, if choosing k has already worked it out."""
-        trials = [] if self._given_k else self.trials
-        return next((t.silhouette for t in trials if np.array_equal(t.fitted.labels, labels)), None)
+        for trial in [] if self._given_k else self.trials:
+            if np.array_equal(trial.fitted.labels, labels):
+                return trial.silhouette
+        return None
 
     @cached_property
     def inertias(self) -> dict[int, float]:
@@ -95,8 +99,9 @@ class Search:
             rows = self.fitter.prepared.only(labels != NOISE)
             return clustering_of(rows.points, labels[labels != NOISE], rows.weights).inertia
 
-        one_cluster = np.minimum(self.choice.fitted.labels, 0)
-        return {1: inertia(one_cluster)} | {t.k: inertia(t.fitted.labels) for t in self.trials}
+        one_cluster = np.where(self.choice.fitted.labels == NOISE, NOISE, 0)
+        by_k = {1: one_cluster} | {trial.k: trial.fitted.labels for trial in self.trials}
+        return {k: inertia(labels) for k, labels in by_k.items()}
 
     @property
     def elbow(self) -> int:
@@ -110,6 +115,12 @@ class Search:
     def _given_k(self) -> int | None:
         is_open = not (self.options.k_range or self.options.min_size)
         return self.options.k or self.fitter.own_k or (self.likely_k if is_open else None)
+
+    @property
+    def _who_gave_k(self) -> str:
+        if self.options.k:
+            return "You asked for"
+        return "The method settled on" if self.fitter.own_k else "The purchases point to"
 
     @cached_property
     def _distinct_rows(self) -> int:
@@ -129,8 +140,8 @@ class Search:
         if self.options.k_range:  # a range that was given is never left
             workable = [trial for trial in workable if low <= trial.k <= high]
         better = (trial for trial in workable if trial.silhouette.mean > best.silhouette.mean)
-        if islands := next(filter(self._is_islands, better), None):
-            best = islands
+        if separated := next((each for each in better if self.fitter.has_gaps(each.fitted)), None):
+            best = separated
             reason = "Its silhouette beats the business range, and gaps separate its segments."
         saved = next((trial for trial in workable if trial.k == self.saved_k), None)
         if saved and saved.silhouette.mean >= best.silhouette.mean - SILHOUETTE_TIE:
@@ -145,9 +156,6 @@ class Search:
             least = np.maximum(KEY_SHARE, KEY_LIFT * trial.sizes / trial.sizes.sum())
             large |= totals >= least * totals.sum()
         return bool(large.all())
-
-    def _is_islands(self, trial: Trial) -> bool:
-        return self.fitter.has_gaps(trial.fitted)
 
     def _fallback(self, in_range: list[Trial], fewer: list[Trial]) -> Choice:
         """When every k in the business range leaves a segment too small."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import sqrt
 from typing import Self
 
 import numpy as np
@@ -18,6 +19,7 @@ SHIFT_IN_DEVIATIONS = 0.3
 GROWTH_IN_SQUARES = 1.3
 STANDARD_ERRORS = 4.0
 OPTIMISM = 3  # the degrees of freedom that searching for a centroid uses up, found by simulation
+LEAST_DEVIATION = 1e-12  # of a feature that was constant
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,9 @@ class Baseline:
 
     @classmethod
     def of(cls, rows: LabelledRows) -> Self:
-        points, (labels, predicted, *_) = rows.prepared.points, rows.placement
+        points, labels = rows.prepared.points, rows.placement.labels
+        predicted = rows.placement.predicted
+        # Sorted, so that rounding does not depend on the order of the rows.
         squares = np.sort(distances_from(points, rows.fitted.centroids, predicted)) ** 2
         return cls(
             sizes=np.bincount(labels, minlength=rows.fitted.k),
@@ -55,15 +59,15 @@ class Drift:
     @cached_property
     def misfits(self) -> list[str]:
         """How the new rows differ from the saved ones; empty while the segments still fit."""
-        counts = len(self.rows.prepared.points), int(self.baseline.sizes.sum())
-        chance = STANDARD_ERRORS * float(np.sqrt(1 / counts[0] + 1 / counts[1]))
+        new_rows, saved_rows = len(self.rows.prepared.points), int(self.baseline.sizes.sum())
+        # The most that chance would move a mean, in standard deviations.
+        chance = STANDARD_ERRORS * sqrt(1 / new_rows + 1 / saved_rows)
         return [*self._shifted_columns(chance), *self._grown_distances(chance)]
 
     def _shifted_columns(self, chance: float) -> list[str]:
         prepared, before = self.rows.prepared, self.baseline
-        shifts = (prepared.points.mean(axis=0) - before.means) / np.maximum(
-            before.deviations, 1e-12
-        )
+        deviations = np.maximum(before.deviations, LEAST_DEVIATION)
+        shifts = (prepared.points.mean(axis=0) - before.means) / deviations
         names = prepared.recipe.feature_names
         return [
             f"{names[index]} is {'higher' if shifts[index] > 0 else 'lower'}"
@@ -79,11 +83,9 @@ class Drift:
         alarm = max(GROWTH_IN_SQUARES * expected, expected + chance * before.mean_square_deviation)
         if (now := float(np.mean(self.rows.distances**2))) <= alarm:
             return []
-        how_far = (
-            f"{format_number(np.sqrt(now / expected), digits=2)} times as far"
-            if expected
-            else "further"
-        )
+        how_far = "further"
+        if expected:
+            how_far = f"{format_number(sqrt(now / expected), digits=2)} times as far"
         return [f"rows lie {how_far} from their segment's centre"]
 
     @cached_property

@@ -83,13 +83,14 @@ def describe_labels(table: Table, label_column: str, options: Options = Options(
     are_numbers = all(label.isdecimal() and label == str(int(label)) for label in levels.labels)
     ordered = sorted(levels.labels, key=int if are_numbers else str.casefold)
     ranks = np.array([ordered.index(label) for label in levels.labels])
-    prepared = prepared.only(levels.codes >= 0)
-    fitted = NearestCentroid.of(prepared, ranks[levels.codes[levels.codes >= 0]])
+    has_label = levels.codes >= 0
+    prepared = prepared.only(has_label)
+    fitted = NearestCentroid.of(prepared, ranks[levels.codes[has_label]])
     rows = _label(subjects, prepared, prepared, fitted)
     if are_numbers:
         clusters = list(map(Segment, map(int, ordered), REPORT.names(rows)))
     else:
-        clusters = [Segment(number, label, True) for number, label in enumerate(ordered, 1)]
+        clusters = [Segment(number, label, typed=True) for number, label in enumerate(ordered, 1)]
     model = _model(REPORT, subjects, find_method("kmeans"), rows, clusters)
     return Result(model, rows.regrouped(model.segment_of_cluster))
 
@@ -151,11 +152,7 @@ def _label(subjects: Subjects, everyone: Prepared, shaping: Prepared, fit: Fitte
         labels = fit.predict(everyone)
         labels[shaping.used[everyone.used]] = fit.labels
     table = subjects.table
-    identifier = (
-        table.names[0]
-        if subjects.customers
-        else identifier_of(table, everyone.recipe, subjects.options)
-    )
+    identifier = subjects.customer_column or identifier_of(table, everyone.recipe, subjects.options)
     return LabelledRows.of(table, subjects.customers, identifier, everyone, fit, labels)
 
 

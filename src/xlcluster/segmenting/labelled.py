@@ -44,10 +44,11 @@ class LabelledRows:
         if labels is not None:
             noise = prepared.aligned(labels == NOISE, False)
             prepared, labels = prepared.only(labels != NOISE), labels[labels != NOISE]
-        placement, each_its_own = fitted.place(prepared, labels), np.arange(fitted.k)
-        return cls(table, customers, identifier, prepared, noise, fitted, placement, each_its_own)
+        placement, unmerged = fitted.place(prepared, labels), np.arange(fitted.k)
+        return cls(table, customers, identifier, prepared, noise, fitted, placement, unmerged)
 
     def regrouped(self, segment_of_cluster: Ints) -> Self:
+        """With the clusters in the segments' order, and merged as they are."""
         if np.array_equal(segment_of_cluster, self.segment_of_cluster):
             return self  # with all that it has worked out
         return replace(self, segment_of_cluster=segment_of_cluster)

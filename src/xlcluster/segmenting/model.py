@@ -1,6 +1,5 @@
 """The fitted model: all that is needed to put this month's rows, or the next's, into segments."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -70,9 +69,7 @@ class Model:
             raise ClusterError(
                 "No row has enough values to be assigned; fill in the saved columns."
             )
-        identifier = subjects.table.names[0] if subjects.customers else None
-        with suppress(ClusterError):
-            identifier = self.identifier and subjects.table.find(self.identifier)
+        identifier = subjects.customer_column or _column_named(subjects.table, self.identifier)
         rows = LabelledRows.of(
             subjects.table, subjects.customers, identifier, prepared, self.fitted
         )
@@ -88,8 +85,8 @@ class Model:
         saved = self.options
         if not self.analysis.takes_order_lines:
             saved = saved.only_for(table.names)
-            if not _has_column(table, saved.outcome):  # it may not be known yet for new rows
-                saved = replace(saved, outcome=None)
+            # The outcome may not be known yet for these rows.
+            saved = replace(saved, outcome=_column_named(table, saved.outcome))
         if options.columns or options.raw:
             saved = replace(saved, use={}, log={}, scale={}, weights={})
         else:
@@ -121,16 +118,17 @@ class Model:
                 )
 
 
-def _has_column(table: Table, name: str | None) -> bool:
-    return name is not None and name_key(name) in map(name_key, table.names)
+def _column_named(table: Table, wanted: str | None) -> str | None:
+    """The table's own spelling of a saved name, if it has that column."""
+    matches = (name for name in table.names if wanted and name_key(name) == name_key(wanted))
+    return next(matches, None)
 
 
 def _with_outcome(recipe: Recipe, table: Table, options: Options) -> Recipe:
     """A saved recipe has no outcome, but new rows are judged on it too if they have its column."""
-    wanted = options.outcome or evident_outcome(table)
-    if wanted is None or not _has_column(table, wanted):
+    name = _column_named(table, options.outcome or evident_outcome(table))
+    if name is None:
         return recipe
-    name = table.find(wanted)
     decisions = {name_key(each.name): each for each in recipe.decisions}
     known = decisions.get(name_key(name))
     if (known and known.use == "use") or options.for_column("use", name) == "ignore":

@@ -107,8 +107,8 @@ class Result:
         names = (*(each.name for each in recipe.clustered), *value)
         used = set(map(self.rows.prepared.table.find, names))  # a mix derives columns of its own
         unused = set(table.names) - used - {recipe.outcome, recipe.row_weight}
-        said = (*table.assumptions, *recipe.assumptions, *self.offer_to_centre)
-        return in_proportion(said, unused)
+        every = (*table.assumptions, *recipe.assumptions, *self.offer_to_centre)
+        return in_proportion(every, unused)
 
     @property
     def method_reason(self) -> str:
@@ -166,9 +166,9 @@ class Result:
     def moves(self) -> pd.DataFrame | None:
         """After `assign`, each ID's cluster `before` and `now`: missing for the new and lost."""
         members = self.drift.members if self.drift else None
-        return (
-            None if members is None else members.set_index("id")[["before", "now"]].astype("Int64")
-        )
+        if members is None:
+            return None
+        return members.set_index("id")[["before", "now"]].astype("Int64")
 
     def to_dict(self, wording: Wording = as_keyword) -> dict[str, Any]:
         """The figures that `--json` prints."""
@@ -244,12 +244,9 @@ class Result:
     @property
     def offer_to_centre(self) -> list[Assumption]:
         """A sentence, if fresh segments differ mainly in how high people rate."""
-        rows = self.rows
-        return (
-            offer_to_centre(rows.prepared, rows.centroids, rows.profile.shares)
-            if self.search
-            else []
-        )
+        if self.search is None:
+            return []
+        return offer_to_centre(self.rows.prepared, self.rows.centroids, self.rows.profile.shares)
 
     @property
     def finished_search(self) -> Search:
@@ -283,9 +280,8 @@ class Result:
         """The top of the tree of merges: the method's own, or else Ward's."""
         announce("Building the dendrogram")
         tree = self.finished_search.fitter.tree if self.has_own_tree else None
-        return overview(
-            self.rows.prepared.points, self.rows.labels, tree, max(BRANCHES, self.k + 1)
-        )
+        branches = max(BRANCHES, self.k + 1)
+        return overview(self.rows.prepared.points, self.rows.labels, tree, branches)
 
     @property
     def _index(self) -> pd.Index:

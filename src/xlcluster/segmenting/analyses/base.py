@@ -28,6 +28,11 @@ class Subjects:
     likely_k: int | None = None  # where the analysis has better evidence than the silhouette
     worth: Floats | None = None  # of each row, where a few that are worth much may be a segment
 
+    @property
+    def customer_column(self) -> str | None:
+        """The ID column, where the rows were made from order lines."""
+        return self.table.names[0] if self.customers else None
+
 
 class Analysis:
     name = "report"  # of its command and its template, and in a saved model

@@ -28,8 +28,9 @@ from xlcluster.segmenting.members import ReadMembers
 from xlcluster.segmenting.segments import SPEND
 
 FEWEST_CUSTOMERS = 6
-MOST_KINDS = 8
-SEGMENTS_BY_CHANCE = 4
+DAYS_IN_YEAR = 365
+MOST_KINDS = 8  # of buyer, that are looked for
+SEGMENTS_BY_CHANCE = 4  # where no pattern beats chance
 # The log of a share in this unit bends as its square root does: from 0 to 10% counts for more
 # than from 50% to 60%, which is as often chance.
 SHARE_UNIT = 0.1
@@ -46,19 +47,19 @@ class MixAnalysis(Analysis):
         lines = order_history.lines_for(table, options, saved, needs_sales=False)
         purchases = purchases_of(lines)
         if saved is None:
-            return _found_afresh(lines, purchases)
+            return _fresh_subjects(lines, purchases)
         columns = mix_columns.saved_columns(purchases, saved)
         if (columns.column_of_item[purchases.items] < 0).all():
             cause = f"The saved segments know nothing that is in '{purchases.by}' now"
             raise ClusterError(cause, "find the segments again")
-        said = mix_assumptions.about_unknown_items(
+        assumptions = mix_assumptions.about_unknown_items(
             purchases, columns, "the model has not met those"
         )
-        return subjects_of(lines, purchases, columns, said)
+        return subjects_of(lines, purchases, columns, assumptions)
 
     def check_new_rows(self, subjects: Subjects, saved: Reading, members: ReadMembers) -> None:
         if subjects.customers and subjects.customers.mix and subjects.customers.mix.is_calendar:
-            needed = min(order_history.saved_days(saved), 365)
+            needed = min(order_history.saved_days(saved), DAYS_IN_YEAR)
             harm = "everyone would seem to buy in one season"
             order_history.check_history(subjects, needed, members, harm)
 
@@ -107,21 +108,19 @@ class MixAnalysis(Analysis):
         )
 
 
-def _found_afresh(lines: Lines, purchases: Purchases) -> Subjects:
-    options, counts = (
-        lines.options,
-        np.bincount(purchases.customers, minlength=lines.customer_count),
-    )
-    if np.sum(counts >= FEWEST_PURCHASES) < FEWEST_CUSTOMERS:
+def _fresh_subjects(lines: Lines, purchases: Purchases) -> Subjects:
+    options = lines.options
+    repeats = np.bincount(purchases.customers) >= FEWEST_PURCHASES
+    if repeats.sum() < FEWEST_CUSTOMERS:
         raise ClusterError(
             f"A mix needs {FEWEST_CUSTOMERS} customers with more than one purchase, and this has "
-            f"{np.sum(counts >= FEWEST_PURCHASES)}; give a longer history."
+            f"{repeats.sum()}; give a longer history."
         )
     if options.share_of == "spend" and not lines.has_money:
         raise ClusterError(
             "Shares of spend need amounts", Setting("amount", purpose="to name them")
         )
-    shaping = counts[purchases.customers] >= FEWEST_PURCHASES
+    shaping = repeats[purchases.customers]
     if np.ptp(purchases.items[shaping]) == 0:
         raise _all_alike(purchases)
     announce("Looking for patterns in the purchases")
@@ -131,14 +130,15 @@ def _found_afresh(lines: Lines, purchases: Purchases) -> Subjects:
     baskets = mix_columns.baskets_of(purchases, share_of).only(shaping)
     columns = mix_columns.fitted_columns(purchases, baskets, patterns)
     beats_chance = patterns.real > 0
-    said = [
-        *([mix_assumptions.about_shares(share_of, beats_chance)] if len(choices) > 1 else []),
+    assumptions = [
         *mix_assumptions.about_groups(purchases, columns),
         *mix_assumptions.about_unknown_items(purchases, columns, "no repeat customer bought those"),
         *mix_assumptions.about_short_calendar(lines, purchases),
     ]
+    if len(choices) > 1:
+        assumptions.insert(0, mix_assumptions.about_shares(share_of, beats_chance))
     lines = replace(lines, options=replace(options, share_of=share_of))
-    subjects = subjects_of(lines, purchases, columns, said, beats_chance)
+    subjects = subjects_of(lines, purchases, columns, assumptions, beats_chance)
     assert subjects.customers and subjects.customers.mix
     mix = subjects.customers.mix
     shares = subjects.table.frame.loc[mix.are_repeat_customers, list(mix.columns)]

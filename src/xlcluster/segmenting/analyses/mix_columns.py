@@ -1,14 +1,14 @@
 """The columns of a mix: which items each holds, and whether purchases or spend is shared out."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from xlcluster.algorithms.baskets import Baskets, Patterns, find_patterns, group_items
-from xlcluster.arrays import Floats, Ints, Mask
+from xlcluster.arrays import Ints, Mask
 from xlcluster.orders.purchases import MOST_SHOWN_ITEMS, Purchases
 from xlcluster.reading.headers import distinct_names
 from xlcluster.reading.table import Reading
@@ -18,8 +18,10 @@ ShareOf = Literal["purchases", "spend"]
 
 COUNTS_AS = "counts as"  # the topic, in a saved reading, of each item's column
 LIKE = "Products like"
-CLEARLY_STRONGER = 1.15
+CLEARLY_STRONGER = 1.15  # times the strength of the patterns in the counts
+OWN_WORD = 0.7  # a word belongs to the group that has this share of its purchases
 LONGEST_LABEL = 40
+_WORD = re.compile(r"[^\W\d_]{3,}")  # of three letters or more
 
 
 @dataclass(frozen=True)
@@ -72,41 +74,41 @@ def strongest_patterns(
     first, last = patterns[choices[0]], patterns[choices[-1]]
     is_stronger = last.real and last.strength > CLEARLY_STRONGER * first.strength
     # Where nothing beats chance, a report can still show on what the money went.
-    is_hindsight = not (first.real or last.real or purchases.is_calendar)
-    return (choices[-1], last) if is_stronger or is_hindsight else (choices[0], first)
+    only_describes = not (first.real or last.real or purchases.is_calendar)
+    return (choices[-1], last) if is_stronger or only_describes else (choices[0], first)
 
 
 def fitted_columns(purchases: Purchases, shaping: Baskets, patterns: Patterns) -> MixColumns:
     """A column for each item, the most bought first; or, with many items, for each group."""
-    counts = np.bincount(shaping.items, minlength=len(purchases.labels))
     if purchases.is_calendar:
         return saved_columns(purchases, {})
+    counts = np.bincount(shaping.items, minlength=len(purchases.labels))
     if np.count_nonzero(counts) <= MOST_SHOWN_ITEMS:
         groups = np.where(counts > 0, np.arange(len(counts)), -1)
     else:
         groups = group_items(shaping, patterns)
     totals = np.bincount(groups[groups >= 0], counts[groups >= 0])
     order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
-    column_of_group = np.full(len(totals) + 1, -1)
+    column_of_group = np.full(len(totals) + 1, -1)  # the extra one is for the group -1
     column_of_group[order] = np.arange(len(order))
     columns = column_of_group[groups]
     labels = _labels(purchases.labels, counts, columns)
     return MixColumns(distinct_names(labels), columns)
 
 
-def _labels(items: list[str], counts: Floats | Ints, columns: Ints) -> list[str]:
+def _labels(items: list[str], counts: Ints, columns: Ints) -> list[str]:
     """An item's own; for a group, a word that is its alone, or else its best-seller."""
-    purchases_by_word: list[Counter[str]] = [Counter() for _ in range(columns.max() + 2)]
+    purchases_by_word: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for item, count, column in zip(items, counts.tolist(), columns.tolist(), strict=True):
-        for word in dict.fromkeys(re.findall(r"[^\W\d_]{3,}", item.lower())):
+        for word in dict.fromkeys(_WORD.findall(item.lower())):
             purchases_by_word[column][word] += count
-    everywhere = sum(purchases_by_word, Counter())
+    everywhere = sum(purchases_by_word.values(), Counter())
     labels = []
-    for column, by_word in enumerate(purchases_by_word[:-1]):
-        members = np.flatnonzero(columns == column)
+    for column in range(columns.max() + 1):
+        by_word, members = purchases_by_word[column], np.flatnonzero(columns == column)
         best_seller = shortened(items[members[counts[members].argmax()]], LONGEST_LABEL)
         own_words = (
-            word for word, count in by_word.most_common() if count > 0.7 * everywhere[word]
+            word for word, count in by_word.most_common() if count > OWN_WORD * everywhere[word]
         )
         word = next(own_words, "")
         if len(members) == 1:

@@ -38,8 +38,8 @@ def subjects_of(
     frame = frame.assign(**measures(lines))
     about_once = mix_assumptions.about_one_purchase(lines, purchases, counts)
     formats = dict.fromkeys(names, "0%") | {PURCHASES: "0"}
-    said = [*purchases.assumptions, *assumptions, *about_once]
-    customers = summed_up(replace(lines, options=options), frame, formats, said)
+    every = [*purchases.assumptions, *assumptions, *about_once]
+    customers = summed_up(replace(lines, options=options), frame, formats, every)
 
     table = order_history.with_days(customers)
     reading = {key: text for key, text in table.reading.items() if key[1] != COUNTS_AS}

@@ -15,8 +15,8 @@ from xlcluster.reading.table import Reading, Table
 from xlcluster.segmenting.analyses.base import Subjects
 from xlcluster.segmenting.members import ReadMembers, match_members, members_in
 
-# Topics of the saved reading.
-AS_OF, FIRST_ORDER, LAST_ORDER = ("", "as of"), ("", "first order"), ("", "last order")
+# Topics of the saved reading, which are about no one column.
+AS_OF, FIRST_ORDER, LAST_ORDER = "as of", "first order", "last order"
 
 ENOUGH_HISTORY = 0.7  # of the saved days
 
@@ -26,14 +26,14 @@ def lines_for(table: Table, options: Options, saved: Reading | None, needs_sales
     lines = read_lines(table, options, needs_sales)
     if saved is None or options.as_of or not lines.options.date:
         return lines
-    as_of, last_order = saved_day(saved, AS_OF), saved_day(saved, LAST_ORDER)
+    as_of, last_order = _saved_day(saved, AS_OF), _saved_day(saved, LAST_ORDER)
     if lines.last_date > last_order or lines.as_of == as_of:
         return lines
     return read_lines(table, replace(options, as_of=as_of), needs_sales)
 
 
-def saved_day(saved: Reading, topic: tuple[str, str]) -> date:
-    return date.fromisoformat(saved[topic][:10])
+def _saved_day(saved: Reading, topic: str) -> date:
+    return date.fromisoformat(saved["", topic][:10])
 
 
 def with_days(customers: Customers) -> Table:
@@ -43,12 +43,12 @@ def with_days(customers: Customers) -> Table:
         FIRST_ORDER: customers.first_date,
         LAST_ORDER: customers.last_date,
     }
-    texts = {topic: day.isoformat() for topic, day in days.items()}
+    texts = {("", topic): day.isoformat() for topic, day in days.items()}
     return replace(customers.table, reading={**customers.table.reading, **texts})
 
 
 def saved_days(saved: Reading) -> int:
-    return (saved_day(saved, LAST_ORDER) - saved_day(saved, FIRST_ORDER)).days + 1
+    return (_saved_day(saved, LAST_ORDER) - _saved_day(saved, FIRST_ORDER)).days + 1
 
 
 def describing_columns(customers: Customers) -> list[str]:

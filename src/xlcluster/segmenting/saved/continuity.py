@@ -7,11 +7,13 @@ import numpy as np
 from xlcluster.algorithms.geometry import clustering_of, nearest
 from xlcluster.algorithms.overlap import cross_table, jaccard
 from xlcluster.errors import ClusterError
+from xlcluster.options import name_key
 from xlcluster.preparing.recipe import Decision, Recipe
 from xlcluster.reading.table import Table
 from xlcluster.segmenting.labelled import LabelledRows
 from xlcluster.segmenting.model import Model
 from xlcluster.segmenting.segments import Segment
+from xlcluster.wording import numbered_if_taken
 
 SAME_SEGMENT = 0.5  # the Jaccard overlap above which a segment persists
 SAME_CENTROID = 1e-9
@@ -24,15 +26,25 @@ def inherit(
     saved = match_saved_segments(rows, table, previous)
     if not keep_numbers:
         saved = {index: segment for index, segment in saved.items() if segment.typed}
-    taken = {segment.name.casefold() for segment in saved.values()}
+    taken = {name_key(segment.name) for segment in saved.values()}
     # A number that belonged to a segment now gone is not given to a different one.
     fresh_numbers = count(1 + max(cluster.number for cluster in previous.clusters))
     inherited = []
-    for index, (own_number, name, _) in enumerate(clusters):
-        unmistakable = f"{name} (new)" if name.casefold() in taken else name
-        segment = saved.get(index) or Segment(next(fresh_numbers), unmistakable)
-        inherited.append(segment if keep_numbers else segment._replace(number=own_number))
+    for index, cluster in enumerate(clusters):
+        segment = saved.get(index)
+        if segment is None:
+            name = _distinct_name(cluster.name, taken)
+            segment = Segment(next(fresh_numbers), name)
+            taken.add(name_key(name))
+        inherited.append(segment if keep_numbers else segment._replace(number=cluster.number))
     return inherited
+
+
+def _distinct_name(name: str, taken: set[str]) -> str:
+    """A new cluster that shared a saved one's name would be merged with it."""
+    if name_key(name) not in taken:
+        return name
+    return numbered_if_taken(f"{name} (new)", lambda each: name_key(each) in taken)
 
 
 def match_saved_segments(rows: LabelledRows, table: Table, previous: Model) -> dict[int, Segment]:
@@ -56,8 +68,10 @@ def match_saved_segments(rows: LabelledRows, table: Table, previous: Model) -> d
     indices, now = np.unique(rows.table_labels[prepared.used], return_inverse=True)
     shared = cross_table(now, before, len(indices), len(centroids))
     # The nearest centroid does not reproduce a linkage's rings, but unchanged ones are still found.
-    moved = np.abs(clustering_of(prepared.points, now).centroids[:, None] - centroids).max(axis=2)
-    unchanged = (moved < SAME_CENTROID) & (shared.sum(axis=1)[:, None] == previous.baseline.sizes)
+    centroids_now = clustering_of(prepared.points, now).centroids
+    shifts = np.abs(centroids_now[:, None] - centroids).max(axis=2)
+    same_size = shared.sum(axis=1)[:, None] == previous.baseline.sizes
+    unchanged = (shifts < SAME_CENTROID) & same_size
     same = unchanged if unchanged.sum() == len(indices) else jaccard(shared) > SAME_SEGMENT
     saved = [
         previous.segments[index]._replace(number=cluster.number)

@@ -15,24 +15,26 @@ from xlcluster.segmenting.saved.tables import FIGURES, MARKER, OPTION, READING
 _RENAMED = {
     "Raw": OPTION + "raw",
     "Nearest centroid agrees": "Rule for new rows agrees",
-    "Orders: as of": READING + AS_OF[1],
-    "Orders: last": READING + LAST_ORDER[1],
+    "Orders: as of": READING + AS_OF,
+    "Orders: last": READING + LAST_ORDER,
 }
 
 
 def migrate(settings: list[Record], clusters: list[Record], features: list[Record]) -> None:
+    """Changes the three tables in place."""
     values = {row[MARKER]: row["Value"] for row in settings}
     for row in settings:
         row[MARKER] = _RENAMED.get(row[MARKER], row[MARKER].replace("Orders: ", OPTION))
-    added: dict[str, object] = {"Analysis": "rfm" if "Orders: customer" in values else "report"}
+    is_rfm = "Orders: customer" in values
+    added: dict[str, object] = {"Analysis": "rfm" if is_rfm else "report"}
     if values["k was given"] == "yes":
         added[OPTION + "k"] = len(clusters)
-    if "Orders: customer" in values:
+    if is_rfm:
         as_of = date.fromisoformat(str(values["Orders: as of"])[:10])
         first = as_of - timedelta(_longest_absence(clusters, features))
-        added[READING + FIRST_ORDER[1]] = first.isoformat()
+        added[READING + FIRST_ORDER] = first.isoformat()
     settings += [{MARKER: name, "Value": value} for name, value in added.items()]
-    if "Orders: customer" not in values:
+    if not is_rfm:
         settings += _readings(features)
     sizes = [float(row["Rows"]) for row in clusters]
     for feature in features:

@@ -34,15 +34,13 @@ def _tables_of_segments(grid: Grid, sizes: dict[float, int]) -> Iterator[dict[fl
     cluster numbers, then names, and somewhere the saved sizes, which no other run's table has.
     """
     for top in range(1, min(len(grid), ROWS_SEARCHED) - len(sizes) + 1):
-        header, rows = grid[top - 1], grid[top : top + len(sizes)]
-        for left in (column for column, cell in enumerate(grid[top]) if cell in sizes):
-            width = min(map(len, rows))
-            numbers = [row[left] for row in rows] if left + 1 < width else []
-            if set(numbers) != set(sizes):
+        starts = [index for index, cell in enumerate(grid[top]) if cell in sizes]
+        columns = list(zip(*grid[top : top + len(sizes)], strict=False)) if starts else []
+        header = grid[top - 1][: len(columns)]
+        for left in (start for start in starts if start + 1 < len(columns)):
+            numbers, later_columns = columns[left], columns[left + 1 :]
+            if set(numbers) != set(sizes) or tuple(map(sizes.get, numbers)) not in later_columns:
                 continue
-            columns = ([row[column] for row in rows] for column in range(left + 1, width))
-            if [sizes[number] for number in numbers] not in columns:
-                continue
-            names = header.index("Segment") if "Segment" in header[:width] else left + 1
-            if any(isinstance(row[names], str) for row in rows):
-                yield {number: row[names] for number, row in zip(numbers, rows, strict=True)}
+            names = columns[header.index("Segment")] if "Segment" in header else later_columns[0]
+            if any(isinstance(name, str) for name in names):
+                yield dict(zip(numbers, names, strict=True))
