@@ -61,11 +61,6 @@ class ClusterError(ValueError):
     def settings(self) -> list[Setting]:
         return [remedy for remedy in self.remedies if isinstance(remedy, Setting)]
 
-    @property
-    def question(self) -> Setting | None:
-        """The setting whose answers the user is asked to choose among."""
-        return next((setting for setting in self.settings if setting.values), None)
-
     def is_settled_by(self, option: str) -> bool:
         return any(setting.option == option for setting in self.settings)
 

@@ -51,7 +51,8 @@ def totals(frame, **options):
 def question(frame):
     with pytest.raises(ClusterError) as raised:
         read(frame)
-    return raised.value.question.option, raised.value.question.values
+    asked = next(setting for setting in raised.value.settings if setting.values)
+    return asked.option, asked.values
 
 
 CLEAN = (24, COUNT, TOTAL)
