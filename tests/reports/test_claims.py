@@ -72,6 +72,28 @@ def test_an_unusual_level_is_shown_as_its_word():
     assert cells.tolist() == ["Plan", "Plus", "Basic"]
 
 
+@pytest.mark.parametrize(
+    ("header", "values", "rules"),
+    [
+        ("NumOfLoans", (3, 0), {"Number of loans over 0", "Number of loans is 0"}),
+        (
+            "AnnualIncome (k$)",
+            (65.0, 20.5),
+            {"Annual income over $40k", "Annual income up to $40k"},
+        ),
+        ("Call", ("0:35:00", "0:05:00"), {"Call over 20 minutes", "Call up to 20 minutes"}),
+        (
+            "last_order",
+            ("2025-01-01", "2025-03-02"),
+            {"Last order before 2 Mar 2025", "Last order on or after 2 Mar 2025"},
+        ),
+    ],
+)
+def test_a_rule_is_in_plain_words_and_units(header, values, rules):
+    frame = pd.DataFrame({header: np.where(OLD, *values), "Flux": 5.5 + SHOPPERS.index % 3 / 10})
+    assert set(segment(frame, 2, use=header, weights={header: 9}).rules["Rule"]) == rules
+
+
 def test_a_rule_has_no_double_negative():
     answers = np.where(OLD, np.resize(["Yes", "Maybe"], 90), "No")
     frame = pd.DataFrame({"Retired": answers, "Flux": np.where(OLD, 6.5, 5.5) + SHOPPERS.index % 3})

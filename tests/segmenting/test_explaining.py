@@ -99,10 +99,10 @@ def test_names_are_distinct_even_on_one_column(k):
 
 
 def test_a_row_between_two_segments_shows_its_second_choice():
-    found = xlcluster.segment(
+    rows = xlcluster.segment(
         pd.DataFrame({"x": [0, 0.1, 0.2] * 9 + [10, 10.1, 10.2] * 9 + [5]}), 2
     ).rows
-    assert found.second_choices.tolist() == [-1] * 54 + [1]
+    assert rows.second_choices.tolist() == [-1] * 54 + [1]
 
 
 def test_rfm_names_fit_the_customers():

@@ -65,6 +65,22 @@ OLD, NEW = pd.Timestamp("2020-03-01"), pd.Timestamp("2025-03-01")
             ["No", "Yes"],
             [f"{answer} to {quoted('do you cycle')}" for answer in ("No", "Yes")],
         ),
+        (
+            "On the whole, would you ever take a night train?",
+            ["No", "Yes"],
+            [f"{each} to {quoted('would you ever take a night train')}" for each in ("No", "Yes")],
+        ),
+        (
+            "How do you get to work?",
+            ["On foot", "By bus"],
+            [
+                f"{quoted(each)} to {quoted('how do you get to work')}"
+                for each in ("On foot", "By bus")
+            ],
+        ),
+        ("What is your gender?", ["Male", "Female"], ["Male", "Female"]),
+        ("Policy", ["No", "Yes"], ["No policy", "With policy"]),
+        ("Location", ["Rural", "Urban"], ["Rural", "Urban"]),
         ("Country", ["Peru", "Chile"], ["In Peru", "In Chile"]),
         ("Region", ["North", "South East"], ["In the North", "In the South East"]),
         ("Marital_Status", ["Single", "Married"], ["Single", "Married"]),
@@ -161,7 +177,7 @@ def test_only_a_segment_that_is_nearly_all_zeros_has_none():
     assert describe_labels(table, "Planted").names[0] == "Low overdraft"
 
 
-def test_the_furthest_of_two_namesakes_is_very():
+def test_the_furthest_of_two_with_one_name_is_very():
     low, _, high, highest = names({"Visits": [2, 4, 60, 90]}, log={"Visits": False})
     assert (high, highest) == ("Many visits", "Very many visits")
     assert low.startswith("Few visits (about ")
@@ -188,7 +204,7 @@ def test_a_shared_claim_gains_what_lies_between_where_nothing_else_tells():
 def test_two_denials_share_one_not():
     answers = {"cheap": ["No", "Yes", "No", "Yes"], "healthy": ["No", "No", "Yes", "Yes"]}
     assert names(answers) == [
-        "Not cheap or healthy",
+        "Neither cheap nor healthy",
         "Cheap, not healthy",
         "Healthy, not cheap",
         "Cheap and healthy",
@@ -196,14 +212,14 @@ def test_two_denials_share_one_not():
 
 
 def test_respondents_say_their_adjectives_of_something_else():
-    idle = {word: ["No", "Yes"] * 2 for word in ("greasy", "fast", "fattening", "spicy")}
+    idle = {word: ["No", "Yes"] * 2 for word in ("roomy", "fast", "flimsy", "safe")}
     answers = {"cheap": ["No", "Yes", "No", "Yes"], "tasty": ["No", "No", "Yes", "Yes"]}
     described = dict.fromkeys([*idle, "Gender"], "describe only")
     assert names({**answers, **idle, "Gender": ["F", "M"] * 2}, use=described) == [
-        "Do not say cheap or tasty",
-        "Say cheap, not tasty",
-        "Say tasty, not cheap",
-        "Say cheap and tasty",
+        f"Neither {quoted('cheap')} nor {quoted('tasty')}",
+        f"{quoted('Cheap')}, not {quoted('tasty')}",
+        f"{quoted('Tasty')}, not {quoted('cheap')}",
+        f"{quoted('Cheap')} and {quoted('tasty')}",
     ]
 
 
@@ -306,5 +322,7 @@ def test_long_headers_that_start_alike_keep_what_tells_them_apart():
     labels = plain_labels([*headers, "Sales (2023)", "Sales (2024)"])
     numbered = [f"Real valued input feature of the scan {number}" for number in (1, 2)]
     assert [label.text for label in plain_labels(numbered).values()] == ["scan 1", "scan 2"]
+    trips = [f"Please rate how much you liked your tour of {to}." for to in ("Peru", "Chad")]
+    assert [label.text for label in plain_labels(trips).values()] == ["Peru", "Chad"]
     expected = ["prices", "delivery", "Sales (2023)", "Sales (2024)"]
     assert [label.text for label in labels.values()] == expected

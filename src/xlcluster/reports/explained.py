@@ -5,11 +5,11 @@ import numpy as np
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue
 from xlcluster.reports.finding import outcome_compared
-from xlcluster.reports.sentences import compared, marks, with_twins
+from xlcluster.reports.sentences import compared, marks, table_name
 from xlcluster.segmenting.explaining.chance import differences
 from xlcluster.segmenting.explaining.profile import FeatureProfile
+from xlcluster.segmenting.explaining.redundancy import without_repeats
 from xlcluster.segmenting.explaining.rules import find_rules
-from xlcluster.segmenting.explaining.twins import told_once
 from xlcluster.segmenting.explaining.verdict import stability_word
 from xlcluster.segmenting.result import Result
 from xlcluster.templating.content import Block, Field, Value
@@ -67,12 +67,12 @@ def drivers(result: Result) -> Value:
     for trait in sorted(profile.traits, key=lambda trait: -round(trait.strength, 9)):
         if trait.clustered or differences(trait, profile).any():
             strongest.setdefault(trait.feature.column, trait)
-    twins = told_once(strongest.values())
-    traits = list(twins)[:MOST_DRIVERS]
+    duplicates = without_repeats(strongest.values())
+    traits = list(duplicates)[:MOST_DRIVERS]
     return Block(
         [
             Field("Rank", list(range(1, len(traits) + 1))),
-            Field("Column", [with_twins(trait, twins[trait]) for trait in traits]),
+            Field("Column", [table_name(trait, duplicates[trait]) for trait in traits]),
             Field("Where it differs", [_ends(result, trait) for trait in traits]),
             Field("Variation explained", [trait.strength for trait in traits], style.SHARE),
             Field("Clustered on", ["yes" if trait.clustered else "no" for trait in traits]),

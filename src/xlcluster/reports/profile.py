@@ -9,10 +9,10 @@ from xlcluster.reading.vocabulary import words
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue
 from xlcluster.reports.segment_map import segment_map
-from xlcluster.reports.sentences import with_twins
+from xlcluster.reports.sentences import table_name
 from xlcluster.segmenting.explaining.chance import differences
 from xlcluster.segmenting.explaining.profile import FeatureProfile
-from xlcluster.segmenting.explaining.twins import SAME_ROWS, is_rare, told_once
+from xlcluster.segmenting.explaining.redundancy import SAME_ROWS, is_rare, without_repeats
 from xlcluster.segmenting.result import Result
 from xlcluster.templating.content import Block, Field, Picture, Value
 
@@ -122,12 +122,12 @@ def _trait_lines(result: Result) -> dict[FeatureProfile, Line]:
     profile = result.rows.profile
     outcome = profile.outcome
     traits = sorted(profile.traits, key=lambda t: (t.feature.column != outcome, not t.clustered))
-    twins = told_once((trait for trait in traits if trait.is_level), SAME_ROWS)
+    duplicates = without_repeats((trait for trait in traits if trait.is_level), SAME_ROWS)
     lines = {}
-    for trait in (trait for trait in traits if trait in twins or not trait.is_level):
+    for trait in (trait for trait in traits if trait in duplicates or not trait.is_level):
         directions = differences(trait, profile)
         gaps = trait.mean_gaps if trait.clustered else trait.mean_gaps * (directions != 0)
-        label = with_twins(trait, twins.get(trait, []))
+        label = table_name(trait, duplicates.get(trait, []))
         number_format, tested = style.trait_format(trait), None if trait.clustered else directions
         lines[trait] = Line(label, trait.mean, trait.means, number_format, gaps, tested)
     return lines

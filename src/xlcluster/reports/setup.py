@@ -18,7 +18,7 @@ from xlcluster.preparing.recipe import Decision
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue
 from xlcluster.segmenting.explaining.profile import FeatureProfile
-from xlcluster.segmenting.explaining.twins import twins_among
+from xlcluster.segmenting.explaining.redundancy import with_duplicates
 from xlcluster.segmenting.result import Result
 from xlcluster.templating.content import Block, Choices, Field, Value
 from xlcluster.wording import capitalised, listed
@@ -129,7 +129,9 @@ def _decision(decision: Decision) -> str:
 def _near_duplicates(result: Result) -> list[tuple[str, str]]:
     """Of numbers alone: levels that repeat each other are how categories come."""
     numbers = (trait for trait in result.rows.profile.clustered if not trait.is_level)
-    groups = [[trait, *twins] for trait, twins in twins_among(numbers).items() if twins]
+    groups = [
+        [trait, *duplicates] for trait, duplicates in with_duplicates(numbers).items() if duplicates
+    ]
     return [
         (
             "Near-duplicates",

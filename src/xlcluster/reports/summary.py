@@ -1,10 +1,14 @@
 """Summary: the page for a manager."""
 
+from itertools import compress
+
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue
 from xlcluster.reports.finding import finding, outcome_fields, value_name
 from xlcluster.reports.sentences import compared, marks
-from xlcluster.segmenting.explaining.verdict import UNRELIABLE, stability_word
+from xlcluster.segmenting.explaining.phrases import quoted
+from xlcluster.segmenting.explaining.profile import Profile
+from xlcluster.segmenting.explaining.verdict import FEW_ROWS, UNRELIABLE, stability_word
 from xlcluster.segmenting.methods import METHODS
 from xlcluster.segmenting.result import Result
 from xlcluster.templating.content import Block, Field, Value
@@ -14,9 +18,9 @@ from xlcluster.wording import capitalised, listed
 placeholder = Catalogue[Result]()
 
 MOST_MARKS = 3
-FEW_ROWS = 30
+MOST_QUESTIONS = 3
 _RFM_MEASURES = "Recency is days since the last order, frequency is orders, and monetary is spend."
-_OVERLAPPING = (
+_FROM_A_MIXTURE = (
     "Few fall between these segments, and other samples give the same ones. "
     "The Data sheet shows how sure each row's segment is."
 )
@@ -24,7 +28,7 @@ _ARBITRARY = (
     "No column is related to another, and none has gaps, just as with random numbers. "
     "Many other segments would be as good, so treat these as mere bands, not as kinds."
 )
-_BY_LEVEL = (
+_BY_LEVEL_OF_RATING = (
     "The segments shade into each other, from low ratings to high. "
     "That may be real satisfaction, or only a habit of answering."
 )
@@ -48,10 +52,7 @@ def title(result: Result) -> Value:
 def subtitle(result: Result) -> Value:
     """The source, and the columns that the segments rest on."""
     table, noun = result.rows.table, style.noun(result)
-    labels = {trait.feature.column: trait.label.text for trait in result.rows.profile.clustered}
-    columns = result.model.analysis.basis(result.rows) or listed(labels.values(), most=6)
-    if any(trait.kind == "flag" for trait in result.rows.profile.clustered):
-        columns = f"the columns {columns}"  # as "by cheap and tasty" would not read
+    columns = result.model.analysis.basis(result.rows) or _columns(result.rows.profile)
     parts = [f"From {table.source}, by {columns}." if table.source else f"By {columns}."]
     if left_out := len(table) - sum(result.sizes):
         parts.append(f"{noun.counted(left_out)} left out: see Setup.")
@@ -78,7 +79,8 @@ def verdict_reason(result: Result) -> Value:
         return doubt
     if better:
         method, k = METHODS[better[0]], better[1]
-        sample = f" on {method.most_rows:,} rows at most," * (sum(result.sizes) > method.most_rows)
+        is_too_large = sum(result.sizes) > method.most_rows
+        sample = f" on {method.most_rows:,} rows at most," if is_too_large else ""
         return (
             f"k-means is the wrong tool for this data's shape: {method.title} "
             f"separates it clearly. "
@@ -90,14 +92,13 @@ def verdict_reason(result: Result) -> Value:
         return _ARBITRARY
     meaning = _MEANINGS[kind]
     if kind == "natural groups" and result.model.fitted.has_chances:
-        meaning = _OVERLAPPING
+        meaning = _FROM_A_MIXTURE
     elif kind == "a useful division of a continuum" and result.offer_to_centre:
-        meaning = _BY_LEVEL
-    shaky = [
-        str(n) for n, value in zip(result.numbers, overlaps, strict=True) if value < UNRELIABLE
-    ]
-    if shaky and kind != "too unstable to act on":
-        return f"{meaning} Do not rely on segment{'s' * (len(shaky) > 1)} {listed(shaky)}."
+        meaning = _BY_LEVEL_OF_RATING
+    unreliable = [str(number) for number in compress(result.numbers, overlaps < UNRELIABLE)]
+    if unreliable and kind != "too unstable to act on":
+        noun = "segments" if len(unreliable) > 1 else "segment"
+        return f"{meaning} Do not rely on {noun} {listed(unreliable)}."
     return meaning
 
 
@@ -131,8 +132,8 @@ def segments_note(result: Result) -> Value:
         return (
             "Shares are those of the segment's average repeat customer. The Mix sheet has them all."
         )
-    if {"Recency", "Frequency", "Monetary"} <= {trait.feature.name for trait in profile.traits}:
-        notes += [_RFM_MEASURES] if result.rows.customers else []
+    if result.rows.customers:
+        notes.append(_RFM_MEASURES)
     if any(not trait.is_level and trait.kind != "rating" for trait in profile.clustered):
         notes.append("Figures are medians, unless they say “mean”.")
     if profile.is_weighted:
@@ -154,6 +155,15 @@ def share_fields(result: Result) -> list[Field]:
     if outcome and outcome.shares is not None and profile.value != [outcome.trait]:
         shares[outcome.cases] = outcome.shares
     return [Field(f"Share of {whole}", parts, style.PART) for whole, parts in shares.items()]
+
+
+def _columns(profile: Profile) -> str:
+    labels = {trait.feature.column: trait.label for trait in profile.clustered}.values()
+    if any(label.is_question for label in labels):
+        return f"the answers to {listed((quoted(label.text) for label in labels), MOST_QUESTIONS)}"
+    columns = listed(label.text for label in labels)
+    has_flags = any(trait.kind == "flag" for trait in profile.clustered)
+    return f"the columns {columns}" if has_flags else columns  # "by cheap and tasty" would not read
 
 
 def _marks(result: Result, segment: int) -> str:

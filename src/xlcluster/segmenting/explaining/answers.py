@@ -1,12 +1,13 @@
 """How to say that a segment gives an answer or is in a category: "not cheap", "in Germany"."""
 
 import re
+from dataclasses import replace
 
 from xlcluster.preparing.roles import NO, YES
 from xlcluster.segmenting.explaining import english
-from xlcluster.segmenting.explaining.headers import LONGEST, Label
+from xlcluster.segmenting.explaining.headers import LONGEST, LONGEST_IN_FULL, Label
 from xlcluster.segmenting.explaining.nouns import RESPONDENT
-from xlcluster.segmenting.explaining.phrases import Scale, Words, between, quoted
+from xlcluster.segmenting.explaining.phrases import Phrase, Scale, between, quoted
 from xlcluster.segmenting.explaining.profile import FeatureProfile, Profile
 from xlcluster.wording import shortened
 
@@ -17,16 +18,18 @@ _VERB = re.compile(r"(uses|owns|wants|likes|buys|needs|prefers|reads|pays|works|
 _COMPASS = re.compile(r"((north|south)[ -]?)?(east|west)?|midwest", re.IGNORECASE)
 
 
-def answer_scale(trait: FeatureProfile, profile: Profile) -> Scale:
-    """The words for lacking and for having a level."""
-    level = shortened(str(trait.feature.level), LONGEST)
+def answer_scale(trait: FeatureProfile, profile: Profile, in_full: bool = False) -> Scale:
+    """The phrases for lacking and for having a level: for a name, or `in_full` for a sentence."""
+    label = replace(trait.label, text=trait.label.full_text) if in_full else trait.label
+    level = shortened(str(trait.feature.level), LONGEST_IN_FULL if in_full else LONGEST)
     if level.casefold() in YES | NO and not level.isdecimal():
-        scale = _yes_no_scale(trait.label, profile)
+        scale = _yes_no_scale(label, profile)
         return scale if level.casefold() in YES else scale.reversed
-    words = _level_words(trait.label, level)
-    if words.lead == "in":
-        return Scale(Words("outside", words.subject), words)
-    return Scale(Words("with" if words.lead == "no" else "not", words.subject), words)
+    phrase = _personal_phrase(label, level) or _level_phrase(label, level)
+    if phrase.is_answer:
+        return Scale(phrase._replace(modifier=f"not {phrase.modifier}"), phrase)
+    opposite = {"in": "outside", "no": "with"}.get(phrase.modifier, "not")
+    return Scale(Phrase(opposite, phrase.subject), phrase)
 
 
 def is_negative(trait: FeatureProfile) -> bool:
@@ -38,8 +41,9 @@ def is_negative(trait: FeatureProfile) -> bool:
 def _yes_no_scale(label: Label, profile: Profile) -> Scale:
     text = re.sub(r" (?:flag|yn)$", "", label.text)
     first, *_ = words = text.lower().split()
-    if _QUESTION.match(text) or first in ("i", "we", "no", "not", "non", "never"):
-        return between("no to", "yes to", quoted(text))
+    is_question = label.is_question and not _VERB.fullmatch(text)
+    if is_question or _QUESTION.match(text) or first in ("i", "we", "no", "not", "non", "never"):
+        return _answers("no to", "yes to", text)
     if verb := _VERB.fullmatch(text):
         return between(f"do not {verb[1][:-1]}", verb[1][:-1], verb[2])
     if first in ("has", "have") and len(words) > 1:
@@ -48,60 +52,74 @@ def _yes_no_scale(label: Label, profile: Profile) -> Scale:
         return _persons_scale(f"{text}s")
     if len(words) == 1 and _has_a_list_of_adjectives(profile):
         # Respondents who tick "greasy" are not greasy themselves.
-        is_opinion = profile.noun == RESPONDENT
-        return between("do not say", "say", text) if is_opinion else between("not", "", text)
+        return _answers("not", "", text) if profile.noun == RESPONDENT else between("not", "", text)
     is_participle = first.endswith("ed") and english.is_adjective(first)
     if is_participle or english.is_adjective(words[-1]):
         return between("not", "", text)
     return between("no", "with", text)
 
 
+def _answers(low: str, high: str, text: str) -> Scale:
+    return Scale(*(Phrase(modifier, quoted(text), is_answer=True) for modifier in (low, high)))
+
+
 def _persons_scale(persons: str) -> Scale:
-    these = Words("", persons, is_who=True)
+    these = Phrase("", persons, is_who=True)
     if persons.startswith("active "):
         return Scale(these._replace(subject=f"in{persons}"), these)
     if " " not in persons:
         return Scale(these._replace(subject=f"non-{persons}"), these)
-    return Scale(Words("not", persons), these)
+    return Scale(Phrase("not", persons), these)
 
 
 def _has_a_list_of_adjectives(profile: Profile) -> bool:
-    """In a list such as "cheap, tasty, healthy", "fattening" is an adjective too."""
+    """In a list such as "cheap, tasty, healthy", an unknown word is an adjective too."""
     flags = [trait.label.head for trait in profile.traits if trait.kind == "flag"]
     adjectives = sum(map(english.is_adjective, flags))
-    return adjectives >= max(FEWEST_ADJECTIVES, len(flags) / 2)
+    return adjectives >= max(FEWEST_ADJECTIVES, len(flags) / 3)
 
 
-def _level_words(label: Label, level: str) -> Words:
+def _personal_phrase(label: Label, level: str) -> Phrase | None:
+    """For a column that says who or where someone is."""
     words = set(label.words)
-    is_code = len(level) <= 2 or not level[0].isalpha()
-    if words & english.BIRTH and is_code:
-        return Words("", f"born in {'the ' if level.endswith('s') else ''}{level}", is_who=True)
-    if words & english.AGE and is_code:
-        return Words("", f"aged {level}", is_who=True)
+    if words & english.BIRTH and _is_code(level):
+        return Phrase("", f"born in {'the ' if level.endswith('s') else ''}{level}", is_who=True)
+    if words & english.AGE and _is_code(level):
+        return Phrase("", f"aged {level}", is_who=True)
     if words & english.PLACES and level[0].isalpha():
-        return Words("in", level)
-    if is_code:
-        return Words("", f"{label.text} {level}")
-    if _COMPASS.fullmatch(level):
-        return Words("in", f"the {level}")
+        is_kind_of_place = level.lower() in english.ADJECTIVES  # such as Rural
+        return Phrase("", level.lower(), is_who=True) if is_kind_of_place else Phrase("in", level)
+    return Phrase("in", f"the {level}") if _COMPASS.fullmatch(level) else None
+
+
+def _level_phrase(label: Label, level: str) -> Phrase:
+    words = set(label.words)
     is_personal = bool(words & english.SELF_EVIDENT)
+    if label.is_question and not is_personal:  # "Never" says nothing without its question
+        return Phrase(f"{quoted(level)} to", quoted(label.text), is_answer=True)
+    if _is_code(level):
+        return Phrase("", f"{label.text} {level}")
     level = _inside_a_sentence(level.replace("_", " "), is_personal or "_" in level)
     column = " ".join(word for word in label.text.split() if word not in english.KIND_WORDS)
-    column = column.removesuffix(" service")
+    if level.casefold() == "none":
+        return Phrase("no", column)
     if level.casefold() in english.GRADES:
-        is_grade = level.casefold() != "none"
-        return Words("", f"{level.lower()} {label.text}") if is_grade else Words("no", column)
-    repeats_column = bool(words & set(level.casefold().split()))
+        return Phrase("", f"{level.lower()} {label.text}")
     if level.casefold().startswith("no "):
-        return Words("no", level[3:].lower())
+        return Phrase("no", level[len("no ") :].lower())
     if level.casefold() in english.PERSONS:
-        return Words("", f"{level.lower()}s", is_who=True)
+        return Phrase("", f"{level.lower()}s", is_who=True)
+    repeats_column = bool(words & set(level.casefold().split()))
     if is_personal or repeats_column or words & english.NAMED_THINGS or not column:
-        return Words("", level, is_who=is_personal)
+        return Phrase("", level, is_who=is_personal)
     if len(column.split()) > 2:
-        return Words("", level if len(level) >= SPEAKS_FOR_ITSELF else f"{label.text}: {level}")
-    return Words("", f"{level} {column}")
+        return Phrase("", level if len(level) >= SPEAKS_FOR_ITSELF else f"{label.text}: {level}")
+    return Phrase("", f"{level} {column}")
+
+
+def _is_code(level: str) -> bool:
+    """Such as "B" or "18-24", which needs its column's name."""
+    return len(level) <= 2 or not level[0].isalpha()
 
 
 def _inside_a_sentence(level: str, is_common_noun: bool) -> str:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import median_low
 
 import numpy as np
 
 from xlcluster.arrays import Floats
 from xlcluster.segmenting.explaining import english
 from xlcluster.segmenting.explaining.answers import answer_scale, is_negative
-from xlcluster.segmenting.explaining.phrases import Scale, Words, scale_of
+from xlcluster.segmenting.explaining.phrases import Phrase, Scale, scale_of
 from xlcluster.segmenting.explaining.profile import FeatureProfile, Profile
 from xlcluster.segmenting.explaining.themes import Theme, themes_of
 
@@ -25,18 +26,17 @@ _PLAIN = ("high", "high on")
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    words: Words
+    phrase: Phrase
     traits: list[FeatureProfile]
     fits: Floats  # how far each segment lies in the claim's direction
     strength: float
-    is_whole: bool = False
+    is_whole: bool = False  # as for its theme
 
 
 class Claims:
     def __init__(self, profile: Profile) -> None:
-        self.profile = profile
-        self.scales = [(trait, wording_of(trait, profile)) for trait in profile.clustered]
-        self.themes = list(themes_of(profile))
+        self.scales = {trait: wording_of(trait, profile) for trait in profile.clustered}
+        self.themes = list(themes_of(profile, self.scales))
 
     def about(self, segment: int) -> list[Claim]:
         """The strongest first. A theme's claim stands in for those of its columns."""
@@ -44,21 +44,21 @@ class Claims:
         covered = {trait for claim in general for trait in claim.traits}
         particular = [
             _of_trait(trait, scale, segment)
-            for trait, scale in self.scales
+            for trait, scale in self.scales.items()
             if trait not in covered and stands_out(trait, segment)
         ]
         return sorted(general + particular, key=_precedence)
 
     def middling(self, segment: int) -> Iterator[Claim]:
         """The measures in which a segment lies between others, which may set it apart from them."""
-        for trait, scale in self.scales:
+        for trait, scale in self.scales.items():
             scores = trait.scores
             is_between = scores.min() <= -NOTABLE and scores.max() >= NOTABLE
             if not trait.is_level and is_between and abs(scores[segment]) < NOTABLE:
-                subject = scale.high.subject if scale.high.lead in _PLAIN else trait.label.text
-                lead = "middling on" if scale.high.lead == "high on" else "mid-range"
+                subject = scale.high.subject if scale.high.modifier in _PLAIN else trait.label.text
+                modifier = "middling on" if scale.high.modifier == "high on" else "mid-range"
                 if not trait.feature.since:
-                    yield Claim(Words(lead, subject), [trait], -np.abs(scores), 0.0)
+                    yield Claim(Phrase(modifier, subject), [trait], -np.abs(scores), 0.0)
 
 
 def wording_of(trait: FeatureProfile, profile: Profile) -> Scale:
@@ -79,22 +79,20 @@ def stands_out(trait: FeatureProfile, segment: int) -> bool:
 
 def _precedence(claim: Claim) -> tuple[float, bool, int]:
     """Among equals, a category says more than a yes, and a longer wording more than a shorter."""
-    return -claim.strength, claim.traits[0].kind == "flag", -len(claim.words.subject)
+    return -claim.strength, claim.traits[0].kind == "flag", -len(claim.phrase.subject)
 
 
 def _of_trait(trait: FeatureProfile, scale: Scale, segment: int) -> Claim:
     is_high = trait.scores[segment] > 0
-    words, fits = (scale.high, trait.scores) if is_high else (scale.low, -trait.scores)
+    phrase, fits = (scale.high, trait.scores) if is_high else (scale.low, -trait.scores)
     if trait.is_level:
         share = trait.means[segment] if is_high else 1 - trait.means[segment]
         if share < NEARLY_ALL:
-            words = words._replace(
-                lead=f"{'mostly' if share >= MOST else 'often'} {words.lead}".strip()
-            )
-    elif words.lead in ("low", "few", "fewer") and trait.zeros[segment] >= NONE_AT_ALL:
+            phrase = phrase._replace(hedge="mostly" if share >= MOST else "often")
+    elif phrase.modifier in ("low", "few", "fewer") and trait.zeros[segment] >= NONE_AT_ALL:
         is_a_grade = trait.kind == "rating" or trait.label.head in english.JUDGEMENTS
-        words = words if is_a_grade else words._replace(lead="no")
-    return Claim(words, [trait], fits, float(fits[segment]))
+        phrase = phrase if is_a_grade else phrase._replace(modifier="no")
+    return Claim(phrase, [trait], fits, float(fits[segment]))
 
 
 def _of_theme(theme: Theme, segment: int) -> Claim | None:
@@ -105,8 +103,8 @@ def _of_theme(theme: Theme, segment: int) -> Claim | None:
     agreeing = int((own >= LEANING).sum())
     if own.mean() < NOTABLE or own.min() <= -LEANING or agreeing < theme.agreement * len(own):
         return None
-    if own.max() > 2 * np.sort(own)[(len(own) - 1) // 2]:  # a few columns tell the story
+    if own.max() > 2 * median_low(own):  # a few of its columns account for it
         return None
     strength = own.max() * (1 + THEME_BONUS * (min(agreeing, MOST_COUNTED) - 1))
-    words = theme.scale.high if is_high else theme.scale.low
-    return Claim(words, theme.traits, fits.mean(axis=0), float(strength), theme.is_whole)
+    phrase = theme.scale.high if is_high else theme.scale.low
+    return Claim(phrase, theme.traits, fits.mean(axis=0), float(strength), theme.is_whole)

@@ -13,7 +13,6 @@ ABBREVIATIONS = {
         "amount": "amt mnt",
         "average": "avg",
         "balance": "bal",
-        "campaign": "cmp",
         "change": "chng chg",
         "count": "cnt ct",
         "current": "curr",
@@ -24,7 +23,6 @@ ABBREVIATIONS = {
         "manager": "mgr",
         "minutes": "mins",
         "number": "num nbr",
-        "one-off": "oneoff",
         "percent": "pct prc perc",
         "products": "prods",
         "quantity": "qty",
@@ -57,7 +55,7 @@ MEASURING = TIME_UNITS | _words(
 COUNTED = _words(
     "accounts bookings calls children claims clicks complaints contacts days dependents downloads "
     "employees hours items kids logins miles minutes months nights orders pages people photos "
-    "products returns reviews sessions teens tickets times transactions trips units views visits "
+    "products returns reviews sessions tickets times transactions trips units views visits "
     "years"
 )
 LONG_THINGS = _words("delay distance duration stay time wait")
@@ -67,7 +65,7 @@ MONEY = SPENDING | _words(
     "amount balance bill charge charges cost costs fee fees income limit margin monetary payment "
     "payments premium price profit purchases revenue sales salary total turnover value volume"
 )
-JUDGEMENTS = _words("satisfaction rating score level involvement engagement liking importance nps")
+JUDGEMENTS = _words("satisfaction rating score level engagement liking importance nps")
 
 AGE = _words("age alter edad âge idade età leeftijd")
 BIRTH = _words("birth birthday birthdate born dob")
@@ -86,28 +84,28 @@ PLACES = _words(
     "country geography city state province county town location land pays país pais ciudad ville "
     "stadt"
 )
-KIND_WORDS = _words("type method status category name group")  # add nothing after a value
-GRADES = _words("high medium low small large good bad poor fair other unknown normal none")
+KIND_WORDS = _words("type method status category name group service")  # add nothing after a value
+GRADES = _words("high medium low small large good bad poor fair other unknown normal")
 PERSONS = _words(
     "citizen member owner homeowner smoker student subscriber customer user parent veteran "
     "resident employee holder"
 )
 ADJECTIVES = _words(
-    "cheap fast slow fresh clean modern new old online paperless premium private public safe easy "
-    "convenient fun male female senior loyal local foreign urban rural domestic vegan single"
+    "boring busy cheap classy clean convenient crunchy dirty domestic easy efficient elegant fancy "
+    "fast female foreign fresh friendly fun happy healthy heavy honest local loyal male modern "
+    "natural new noisy old online organic premium private public quick quiet rural safe salty "
+    "senior simple single slow smart spicy sporty strong suburban sweet tasty trendy urban vegan"
 )
-ADJECTIVE_ENDINGS = (
-    *("ive", "ous", "ful", "less", "able", "ible", "ed"),
-    *("mmy", "sty", "icy", "asy", "thy", "dly", "ndy", "ppy", "zzy", "cky", "lty"),
-)
-NOUNS_LIKE_ADJECTIVES = _words("cable table loyalty penalty specialty speed feed incentive")
+ADJECTIVE_ENDINGS = ("ive", "ous", "ful", "less", "able", "ible", "ed")
+NOUNS_LIKE_ADJECTIVES = _words("cable table speed feed incentive")
+# A rating may be headed by the verb of its question.
+OPINION_VERBS = _words("agree believe enjoy like love prefer recommend return want")
+QUESTION_WORDS = _words("are can did do does have how is should what when which who why will would")
 # Words that headers often run together.
 COMMON = (MEASURING | COUNTED | MONEY | MEMBERS) - {"age", "min"} | _words(
-    "each first home kid last line order ordered product quantity teen unit"
+    "each first last line order ordered product quantity unit"
 )
 NOUNS = MEASURING | MONEY | JUDGEMENTS | LONG_THINGS | _words("activity usage weight quantity")
-# Headers that are not nouns as they stand.
-AS_NOUNS = {"like": "liking", "kid home": "kids at home", "teen home": "teens at home"}
 
 
 def is_adjective(word: str) -> bool:

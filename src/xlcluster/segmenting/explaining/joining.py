@@ -2,36 +2,45 @@
 
 import re
 
-from xlcluster.segmenting.explaining.phrases import Words
-from xlcluster.wording import capitalised
+from xlcluster.segmenting.explaining.phrases import Phrase
 
-_HEDGE = re.compile(r"^(mostly|often) ?")
+_HEDGES = ("", "mostly", "often")  # from the surest
+_DENIAL = re.compile(r"(do )?not?\b")
+_FIRST_LETTER = re.compile(r"^\N{LEFT SINGLE QUOTATION MARK}?.")
 
 
-def joined(*phrases: Words) -> str:
+def joined(*phrases: Phrase) -> str:
     """Who they are comes first; what they lack, and what is middling, come last."""
     first, *rest = sorted(phrases, key=_position)
-    return capitalised(_pair(first, rest[0]) if rest else str(first))
+    name = _pair(first, rest[0]) if rest else str(first)
+    return _FIRST_LETTER.sub(lambda match: match[0].upper(), name)
 
 
-def _position(words: Words) -> tuple[bool, bool, bool]:
-    return not words.is_who, words.lead.startswith("mid"), _is_denial(words)
+def _position(phrase: Phrase) -> tuple[bool, bool, bool]:
+    return not phrase.is_who, phrase.modifier.startswith("mid"), _is_denial(phrase)
 
 
-def _pair(first: Words, second: Words) -> str:
-    lead, other_lead = (_HEDGE.sub("", words.lead) for words in (first, second))
-    if first.is_who and str(first).endswith("s") and not first.lead and lead != other_lead:
-        return f"{first}{'' if second.lead in ('with', 'in') else ','} {second}"
-    if lead and other_lead == f"do not {lead}":
-        return f"{first}, {second.lead.replace(other_lead, 'not')} {second.subject}"
-    if lead != other_lead or not (first.subject and second.subject):
-        return f"{first}, {second}"
-    hedged = max(first.lead, second.lead, key=lambda lead: ("often" in lead, "mostly" in lead))
-    if not lead and (first.is_who or " " in first.subject + second.subject):
-        return f"{hedged} {first.subject}, {second.subject}".strip()
-    conjunction = "or" if _is_denial(first) else "and"
-    both = _coordinated(first.subject.split(), second.subject.split(), conjunction)
-    return f"{hedged} {both}".strip()
+def _pair(first: Phrase, second: Phrase) -> str:
+    if first.modifier == second.modifier and first.subject and second.subject:
+        return _under_one_modifier(first, second)
+    are_people = first.is_who and str(first) == first.subject and first.subject.endswith("s")
+    if are_people and second.modifier in ("with", "in") and not second.hedge:
+        return f"{first} {second}"  # "students with garden"
+    if second.modifier == f"do not {first.modifier}":
+        second = second._replace(modifier="not")  # "use the app, not the shop"
+    return f"{first}, {second}"
+
+
+def _under_one_modifier(first: Phrase, second: Phrase) -> str:
+    hedge = max(first.hedge, second.hedge, key=_HEDGES.index)
+    if first.modifier == "not" and not hedge:
+        return f"neither {first.subject} nor {second.subject}"
+    if not first.modifier and (first.is_who or " " in first.subject + second.subject):
+        both = f"{first.subject}, {second.subject}"
+    else:
+        conjunction = "or" if _is_denial(first) else "and"
+        both = _coordinated(first.subject.split(), second.subject.split(), conjunction)
+    return str(Phrase(first.modifier, both, hedge=hedge))
 
 
 def _coordinated(first: list[str], second: list[str], conjunction: str) -> str:
@@ -44,5 +53,5 @@ def _coordinated(first: list[str], second: list[str], conjunction: str) -> str:
     return " ".join([*first, conjunction, *second])
 
 
-def _is_denial(words: Words) -> bool:
-    return not {"no", "not"}.isdisjoint(words.lead.split())
+def _is_denial(phrase: Phrase) -> bool:
+    return bool(_DENIAL.match(phrase.modifier))

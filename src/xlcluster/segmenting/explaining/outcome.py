@@ -10,6 +10,7 @@ from xlcluster.preparing.outcome import event_in
 from xlcluster.preparing.roles import YES
 from xlcluster.segmenting.explaining import english
 from xlcluster.segmenting.explaining.chance import differences, intervals
+from xlcluster.segmenting.explaining.headers import LONGEST
 from xlcluster.segmenting.explaining.profile import FeatureProfile, Profile
 from xlcluster.wording import capitalised, shortened
 
@@ -30,7 +31,7 @@ class Outcome:
         """Inside a sentence: "churn rate", "“Status: Lapsed” rate", "average satisfaction"."""
         label = self.trait.label
         if not self.trait.is_level:
-            return f"average {self.trait.label.text}"
+            return f"average {label.text}"
         is_noun = len(label.words) == 1 and label.head != self._event and len(label.head) > 2
         if is_noun and self._is_yes and not english.is_adjective(label.head):
             return f"{label.text} rate"
@@ -60,7 +61,7 @@ class Outcome:
     @property
     def _title(self) -> str:
         column = capitalised(self.trait.label.text)
-        level = shortened(str(self.trait.feature.level), 30)
+        level = shortened(str(self.trait.feature.level), LONGEST)
         return column if self._is_yes else f"{column}: {level}"
 
 

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.geometry import clustering_of, nearest
+from xlcluster.algorithms.geometry import centroids_of, distances_from, nearest
 from xlcluster.arrays import Floats, Ints
 
-SLIVER_ROWS, SLIVER_SHARE = 10, 0.02
+TINY_ROWS, TINY_SHARE = 10, 0.02
+FENCE = 2  # interquartile ranges above the upper quartile
+LEAST_SCORE = 2.0
 PRIOR_ROWS = 10  # a small segment's usual distance leans on everyone's by this many rows
 
 
@@ -22,23 +24,26 @@ def unusualness(points: Floats, labels: Ints) -> Floats:
 
 
 def find_outliers(points: Floats, labels: Ints) -> Outliers:
-    centroids = clustering_of(points, labels).centroids
-    sizes = np.bincount(labels)
+    centroids, sizes = centroids_of(points, labels), np.bincount(labels)
     # A handful of odd rows that won a segment of their own are still odd.
-    sliver = (sizes <= SLIVER_ROWS) & (sizes < SLIVER_SHARE * len(points))
-    if sliver.any() and not sliver.all():
-        labels, regular, stray = labels.copy(), np.flatnonzero(~sliver), sliver[labels]
-        labels[stray] = regular[nearest(points[stray], centroids[regular]).labels]
-    offsets = points - centroids[labels]
-    distances = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
-    overall = float(np.median(distances)) or float(np.sort(distances).mean()) or 1.0
-    usual = np.full(len(sizes), overall)
-    for label in np.unique(labels):
-        own = distances[labels == label]
-        usual[label] = np.average([np.median(own), overall], weights=[len(own), PRIOR_ROWS])
-    # In a segment of near copies, the least difference would otherwise head the list.
-    scores = distances / np.maximum(usual, overall / 2)[labels]
+    is_tiny = (sizes <= TINY_ROWS) & (sizes < TINY_SHARE * len(points))
+    if is_tiny.any() and not is_tiny.all():
+        labels, regular, strays = labels.copy(), np.flatnonzero(~is_tiny), is_tiny[labels]
+        labels[strays] = regular[nearest(points[strays], centroids[regular]).labels]
+    distances = distances_from(points, centroids, labels)
+    scores = distances / _usual_distances(distances, labels)[labels]
     lower, upper = np.quantile(scores, [0.25, 0.75])
-    rows = np.flatnonzero(scores > max(upper + 2 * (upper - lower), 2.0))
+    rows = np.flatnonzero(scores > max(upper + FENCE * (upper - lower), LEAST_SCORE))
     rows = rows[np.argsort(-scores[rows], kind="stable")]
-    return Outliers(scores, rows, np.abs(offsets[rows]).argmax(axis=1))
+    return Outliers(scores, rows, np.abs(points[rows] - centroids[labels[rows]]).argmax(axis=1))
+
+
+def _usual_distances(distances: Floats, labels: Ints) -> Floats:
+    overall = float(np.median(distances)) or float(np.sort(distances).mean()) or 1.0
+    sizes = np.bincount(labels)
+    usual = np.full(len(sizes), overall)
+    for label in np.flatnonzero(sizes):
+        own = np.median(distances[labels == label])
+        usual[label] = np.average([own, overall], weights=[sizes[label], PRIOR_ROWS])
+    # In a segment of near copies, the least difference would otherwise head the list.
+    return np.maximum(usual, overall / 2)

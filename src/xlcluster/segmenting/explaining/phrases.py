@@ -4,11 +4,12 @@ import re
 from typing import NamedTuple
 
 from xlcluster.segmenting.explaining import english
-from xlcluster.segmenting.explaining.headers import Label
+from xlcluster.segmenting.explaining.headers import SHORTEST_QUESTION, Label
 from xlcluster.segmenting.explaining.profile import FeatureProfile, Profile
 
 SMALL_COUNT = 3  # up to this, "many" would overstate
 LARGE_COUNT = 50  # beyond this, a plural such as Books may well be money
+TOP_SCORE = 5  # a recency up to this is a score, and no number of days
 _TENURE = re.compile(
     r"(\w+ )?(tenure|seniority)( \w+)?|(account|membership) (age|length)|betriebszugehörigkeit"
     r"|antigüedad|ancienneté|(days|weeks|months|years) (at|with|as|on|of) (a |the )?"
@@ -19,20 +20,22 @@ _LAST_EVENT = re.compile(r"(?:date (?:of )?)?(?:last|latest) (.+?)(?: date| at| 
 _PAST_EVENTS = {"seen": "visit", "active": "activity", "ordered": "order", "visited": "visit"}
 
 
-class Words(NamedTuple):
-    """Two phrases with one lead share it: "high" with "revenue and margin"."""
+class Phrase(NamedTuple):
+    """Two phrases with one modifier share it: "high" with "revenue and margin"."""
 
-    lead: str
+    modifier: str
     subject: str = ""
     is_who: bool = False  # says who they are, and so opens a name
+    is_answer: bool = False  # is what they say, and not what they are
+    hedge: str = ""  # "mostly" or "often"
 
     def __str__(self) -> str:
-        return f"{self.lead} {self.subject}".strip()
+        return " ".join(filter(None, (self.hedge, self.modifier, self.subject)))
 
 
 class Scale(NamedTuple):
-    low: Words
-    high: Words
+    low: Phrase
+    high: Phrase
 
     @property
     def reversed(self) -> "Scale":
@@ -40,7 +43,7 @@ class Scale(NamedTuple):
 
 
 def between(low: str, high: str, subject: str = "", is_who: bool = False) -> Scale:
-    return Scale(Words(low, subject, is_who), Words(high, subject, is_who))
+    return Scale(Phrase(low, subject, is_who), Phrase(high, subject, is_who))
 
 
 def quoted(text: str) -> str:
@@ -59,11 +62,13 @@ def scale_of(trait: FeatureProfile, profile: Profile, label: Label | None = None
         return _rating_scale(label)
     if scale := _time_scale(trait, label) or _compass_scale(label):
         return scale
+    if label.is_question:
+        return _rating_scale(label)
     if goods := spent_on(trait, profile):
         return between("low spend on", "high spend on", goods)
     if _is_count(trait, label) and trait not in profile.money:
-        leads = ("few", "many") if max(trait.medians) > SMALL_COUNT else ("fewer", "more")
-        return between(*leads, label.text)
+        modifiers = ("few", "many") if max(trait.medians) > SMALL_COUNT else ("fewer", "more")
+        return between(*modifiers, label.text)
     if trait.kind == "duration" or label.head in english.LONG_THINGS:
         return between("short", "long", label.text)
     if label.head in english.LARGE_THINGS:
@@ -82,10 +87,21 @@ def spent_on(trait: FeatureProfile, profile: Profile) -> str:
     return " ".join(words) if is_goods else ""
 
 
+def measure_name(trait: FeatureProfile, profile: Profile) -> str:
+    """A column of numbers as a sentence names it, such as "spend on wine"."""
+    goods = spent_on(trait, profile)
+    return f"spend on {goods}" if goods else trait.label.full_text
+
+
 def _rating_scale(label: Label) -> Scale:
-    if english.JUDGEMENTS & set(label.words):
+    if english.JUDGEMENTS & set(label.words) and not label.is_question:
         return between("low", "high", label.text)
-    is_statement = len(label.words) > 3 or label.words[0] in ("i", "we", "my")
+    is_statement = len(label.words) >= SHORTEST_QUESTION or label.words[0] in (
+        "i",
+        "we",
+        "my",
+        *english.OPINION_VERBS,
+    )
     return between("low on", "high on", _quoted_if_graded(label, is_statement))
 
 
@@ -100,8 +116,8 @@ def _time_scale(trait: FeatureProfile, label: Label) -> Scale | None:
         return TENURE
     if words & english.AGE and words <= english.AGE | english.MEMBERS | {"years"}:
         return AGE
-    if "recency" in words and words <= {"recency", "days", "in"} and max(trait.means) > 5:
-        return between("recently active", "not recently active")  # up to 5, it is a score
+    if "recency" in words and words <= {"recency", "days", "in"} and max(trait.means) > TOP_SCORE:
+        return between("recently active", "not recently active")
     if not (since or trait.feature.since or trait.kind == "year"):
         return None
     event = since[1] if since else label.text
@@ -120,9 +136,9 @@ def _time_scale(trait: FeatureProfile, label: Label) -> Scale | None:
 
 def _compass_scale(label: Label) -> Scale | None:
     if {"latitude", "lat"} & set(label.words):
-        return Scale(Words("further", "south"), Words("further", "north"))
+        return Scale(Phrase("further", "south"), Phrase("further", "north"))
     if {"longitude", "lon", "lng"} & set(label.words):
-        return Scale(Words("further", "west"), Words("further", "east"))
+        return Scale(Phrase("further", "west"), Phrase("further", "east"))
     return None
 
 

@@ -16,13 +16,13 @@ from xlcluster.preparing.value import money_columns, value_columns
 from xlcluster.reading.table import Table
 from xlcluster.segmenting.explaining.headers import Label, plain_labels
 from xlcluster.segmenting.explaining.nouns import Noun, noun_for
-from xlcluster.segmenting.explaining.tally import Members, Tally
+from xlcluster.segmenting.explaining.statistics import Members, Statistics
 
 MOST_YEARS = 10  # beyond this, years are counted by decade
 
 
 @dataclass(frozen=True, eq=False)
-class FeatureProfile(Tally):
+class FeatureProfile(Statistics):
     """One measure, or one level of a category, by segment. The mean of a level is its share."""
 
     feature: Feature
@@ -45,7 +45,7 @@ class FeatureProfile(Tally):
         return self.mean if self.is_level or self.kind == "rating" else self.median
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Profile:
     sizes: Ints  # in rows
     masses: Floats  # in the rows' weights
@@ -101,13 +101,13 @@ def profile_of(
 ) -> Profile:
     """Profile the rows by their labels, from 0. A row labelled -1 takes no part."""
     clustered = [table.find(decision.name) for decision in decisions if decision.use == "use"]
-    members = Members.of(labels, k, weights, table.frame[clustered])
-    short = plain_labels([decision.name for decision in decisions])
+    members = Members.of(labels, k, weights, table, clustered)
+    names = plain_labels([decision.name for decision in decisions])
     traits = [
         FeatureProfile(
-            **vars(members.tally(feature, values, decision.name == outcome)),
+            **vars(members.statistics(feature, values, decision.name == outcome)),
             feature=feature,
-            label=short[decision.name],
+            label=names[decision.name],
             kind=decision.kind,
             clustered=decision.use == "use",
             number_format=_number_format(table, feature),

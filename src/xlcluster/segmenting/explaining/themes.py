@@ -20,7 +20,8 @@ class Theme(NamedTuple):
     is_whole: bool = False  # it leaves nothing worth adding, unless other segments share it
 
 
-def themes_of(profile: Profile) -> Iterator[Theme]:
+def themes_of(profile: Profile, scales: dict[FeatureProfile, Scale]) -> Iterator[Theme]:
+    """`scales` has the phrases for each trait on its own."""
     measures = [trait for trait in profile.clustered if not trait.is_level]
     spending = [trait for trait in measures if spent_on(trait, profile)]
     if len(spending) > 1:
@@ -29,9 +30,9 @@ def themes_of(profile: Profile) -> Iterator[Theme]:
     for text, family in _families(others):
         label = Label(text, is_count=all(trait.label.is_count for trait in family))
         yield Theme(family, scale_of(family[0], profile, label))
-    if any(scale_of(trait, profile) == TENURE for trait in measures):
+    if TENURE in scales.values():
         # Beside years at the company, years in a role tell much the same.
-        spans = [trait for trait in measures if _is_tenure_or_like_it(trait, profile)]
+        spans = [trait for trait in measures if _is_like_tenure(trait, scales[trait])]
         if len(spans) > 1:
             yield Theme(spans, TENURE)
     ratings = [trait for trait in measures if trait.kind == "rating"]
@@ -39,15 +40,14 @@ def themes_of(profile: Profile) -> Iterator[Theme]:
         throughout = between("low ratings throughout", "high ratings throughout")
         yield Theme(ratings, throughout, agreement=0.75, is_whole=True)
     # Age, tenure and recency are neither high nor low.
-    graded = [trait for trait in measures if scale_of(trait, profile).high.lead in GRADES]
-    if len(graded) > max(FEWEST_FOR_EVERYTHING - 1, len(spending), len(ratings)):
+    graded = [trait for trait in measures if scales[trait].high.modifier in GRADES]
+    if len(graded) >= FEWEST_FOR_EVERYTHING and len(graded) > max(len(spending), len(ratings)):
         everything = between("low across the board", "high across the board")
         yield Theme(graded, everything, agreement=0.85, is_whole=True)
 
 
-def _is_tenure_or_like_it(trait: FeatureProfile, profile: Profile) -> bool:
-    scale = scale_of(trait, profile)
-    is_span = trait.label.head in ("years", "months") and scale.high.lead in ("many", "more")
+def _is_like_tenure(trait: FeatureProfile, scale: Scale) -> bool:
+    is_span = trait.label.head in ("years", "months") and scale.high.modifier in ("many", "more")
     return is_span or (scale == TENURE and trait.kind != "year")
 
 
@@ -61,6 +61,8 @@ def _families(traits: list[FeatureProfile]) -> list[tuple[str, list[FeatureProfi
     families, numbered = defaultdict(list), defaultdict(list)
     for trait in traits:
         stem = [word for word in trait.label.words if word.islower()]
+        if trait.label.is_question:
+            continue
         if not stem or trait.feature.since or english.PREPOSITIONS.intersection(stem):
             continue
         endings = {" ".join(stem[start:]) for start in range(len(stem))}

@@ -14,12 +14,18 @@ _PER_DAY = {"days": 1, "hours": 24, "minutes": 24 * 60, "seconds": 24 * 60 * 60}
 
 
 def typical(trait: FeatureProfile, value: float, digits: int = 3) -> str:
+    """A mean or a median, with no more digits than a reader wants."""
     if np.isnan(value):
         return "unknown"
     if trait.is_level:
         return percent(value)
     if trait.kind == "rating":
         return f"{value:.1f}"
+    is_fraction = abs(value) < 1 and trait.kind != "duration"
+    return with_unit(trait, value, min(digits, 2) if is_fraction else digits)
+
+
+def with_unit(trait: FeatureProfile, value: float, digits: int) -> str:
     if trait.feature.since:  # its days run to the column's latest date, which is not today
         day = trait.feature.since - timedelta(round(value))
         return f"{day.day} {day:%b %Y}"
@@ -27,10 +33,9 @@ def typical(trait: FeatureProfile, value: float, digits: int = 3) -> str:
         return f"{value:.0f}"
     number_format = trait.number_format
     unit = suffix[1] if (suffix := _QUOTED_SUFFIX.search(number_format)) else trait.label.unit
-    if trait.kind == "duration":  # held in days
-        unit = next((name for name, per in _PER_DAY.items() if per * trait.mean >= 2), "seconds")
-        value, number_format = value * _PER_DAY[unit], ""
-    digits = min(digits, 2) if abs(value) < 1 else digits
+    if trait.kind == "duration":
+        unit, per_day = time_unit(trait)
+        value, number_format = value * per_day, ""
     number = format_number(value, number_format, digits)
     if not unit or "%" in number or currency_in(number):
         return number
@@ -39,3 +44,9 @@ def typical(trait: FeatureProfile, value: float, digits: int = 3) -> str:
     if number == "1" and english.is_plural(unit):
         unit = unit.removesuffix("s")
     return f"{number}%" if unit == "%" else f"{number} {unit}"
+
+
+def time_unit(trait: FeatureProfile) -> tuple[str, int]:
+    """A duration is held in days, and shown in the longest unit of which its mean has two."""
+    units = (unit for unit, per_day in _PER_DAY.items() if per_day * trait.mean >= 2)
+    return (unit := next(units, "seconds")), _PER_DAY[unit]

@@ -33,7 +33,8 @@ def judge(fitter: Fitter, fitted: Fitted) -> Verdict:
     overlaps = stability(
         prepared.points, fitted.labels, fitter.recluster, fitter.seed, prepared.weights
     )
-    rows, labels = prepared.only(fitted.labels != NOISE), fitted.labels[fitted.labels != NOISE]
+    in_cluster = fitted.labels != NOISE
+    rows, labels = prepared.only(in_cluster), fitted.labels[in_cluster]
     better = better_linkage(rows.points, labels) if fitter.assumes_round_clusters else None
     all_reliable = not better and overlaps.min() >= UNRELIABLE
     kind: Kind = "a useful division of a continuum"

@@ -1,4 +1,4 @@
-"""Columns that tell the same fact, so that a report can tell it once."""
+"""Columns that are near-duplicates of each other, so that a report can give each fact once."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,25 +7,27 @@ import numpy as np
 from xlcluster.segmenting.explaining.profile import FeatureProfile
 
 # Correlations.
-TWINS = 0.95
+NEAR_DUPLICATES = 0.95
 SAME_ROWS = 0.999
 FEWEST_ROWS = 5  # a level with fewer may match another, or tower in a segment, by accident
 
 
-def likeness(some: Sequence[FeatureProfile], others: Sequence[FeatureProfile]) -> float:
+def correlation(some: Sequence[FeatureProfile], others: Sequence[FeatureProfile]) -> float:
     """The size of the correlation between the sum of these and the sum of those."""
-    first, second = (np.sum([trait.pattern for trait in each], axis=0) for each in (some, others))
+    first, second = (
+        np.sum([trait.unit_vector for trait in each], axis=0) for each in (some, others)
+    )
     lengths = np.linalg.norm(first) * np.linalg.norm(second)
     return round(float(abs(first @ second) / (lengths or 1)), 9)
 
 
-def twins_among(
-    traits: Iterable[FeatureProfile], threshold: float = TWINS
+def with_duplicates(
+    traits: Iterable[FeatureProfile], threshold: float = NEAR_DUPLICATES
 ) -> dict[FeatureProfile, list[FeatureProfile]]:
     """In their order, the traits that repeat no earlier column, each with those that repeat it."""
     traits = list(traits)
-    patterns = np.array([trait.pattern for trait in traits], ndmin=2)
-    alike = np.abs(patterns @ patterns.T) >= threshold
+    vectors = np.array([trait.unit_vector for trait in traits], ndmin=2)
+    alike = np.abs(vectors @ vectors.T) >= threshold
     kept: dict[int, list[FeatureProfile]] = {}
     for index, trait in enumerate(traits):
         originals = (
@@ -37,19 +39,19 @@ def twins_among(
             kept[original].append(trait)
         else:
             kept[index] = []
-    return {traits[index]: twins for index, twins in kept.items()}
+    return {traits[index]: duplicates for index, duplicates in kept.items()}
 
 
-def told_once(
-    traits: Iterable[FeatureProfile], threshold: float = TWINS
+def without_repeats(
+    traits: Iterable[FeatureProfile], threshold: float = NEAR_DUPLICATES
 ) -> dict[FeatureProfile, list[FeatureProfile]]:
-    """The same, but a mere pair of numbers is short enough to tell in full."""
+    """The same, but a mere pair of numbers stays, as it takes little room."""
     traits = list(traits)
-    told = twins_among(traits, threshold)
-    for trait, twins in list(told.items()):
-        if len(twins) == 1 and not trait.is_level:
-            told[trait], told[twins[0]] = [], []
-    return {trait: told[trait] for trait in traits if trait in told}
+    kept = with_duplicates(traits, threshold)
+    for trait, duplicates in list(kept.items()):
+        if len(duplicates) == 1 and not trait.is_level:
+            kept[trait], kept[duplicates[0]] = [], []
+    return {trait: kept[trait] for trait in traits if trait in kept}
 
 
 def is_rare(trait: FeatureProfile) -> bool:

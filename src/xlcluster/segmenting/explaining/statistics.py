@@ -9,12 +9,13 @@ import pandas as pd
 from xlcluster.arrays import Floats, Ints
 from xlcluster.preparing.distribution import Distribution
 from xlcluster.preparing.features import Feature
+from xlcluster.reading.table import Table
 
 SAMPLE_ROWS = 2000  # from which columns are correlated
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class Statistics:
     """An array has a figure for each segment, and a single number is everyone's."""
 
     means: Floats
@@ -30,7 +31,7 @@ class Tally:
     scores: Floats
     mean_gaps: Floats
     strength: float  # the share of its variation that lies between the segments
-    pattern: Floats  # over a sample of rows; the dot product of two is their correlation
+    unit_vector: Floats  # of a sample of its values; the dot product of two is their correlation
 
     @property
     def shares(self) -> Floats:
@@ -39,21 +40,24 @@ class Tally:
 
 @dataclass(frozen=True)
 class Members:
+    """The rows of each segment."""
+
     rows: list[Ints]  # of each segment
     everyone: Ints  # the rows of all the segments
     weights: Floats | None  # of every row of the table
     are_counts: bool  # each row stands for that many observed ones, unlike a survey's weights
-    sample: Ints
+    sample: Ints  # of `everyone`
 
     @classmethod
-    def of(cls, labels: Ints, k: int, weights: Floats | None, frame: pd.DataFrame) -> Self:
-        """`frame` orders the rows, so that the sample is the same in any order of the table."""
+    def of(cls, labels: Ints, k: int, weights: Floats | None, table: Table, by: list[str]) -> Self:
+        """The columns `by` order the rows, so that the sample is the same in any row order."""
         ends = np.cumsum(np.bincount(labels + 1, minlength=k + 1))
-        rows = np.split(np.argsort(labels, kind="stable"), ends[:-1])[1:]
+        # NumPy sorts short integers by counting, which is several times as quick.
+        rows = np.split(np.argsort(labels.astype(np.int16), kind="stable"), ends[:-1])[1:]
         sample = everyone = np.flatnonzero(labels >= 0)
         are_counts = weights is None or bool((weights[sample] % 1 == 0).all())
         if len(sample) > SAMPLE_ROWS:
-            keys = pd.util.hash_pandas_object(frame, index=False).to_numpy()[sample]
+            keys = pd.util.hash_pandas_object(table.frame[by], index=False).to_numpy()[sample]
             sample = sample[np.argsort(keys)[:: len(sample) // SAMPLE_ROWS]]
         return cls(rows, everyone, weights, are_counts, sample)
 
@@ -67,7 +71,7 @@ class Members:
             return self.sizes.astype(float)
         return np.array([np.sort(self.weights[rows]).sum() for rows in self.rows])
 
-    def tally(self, feature: Feature, values: Floats, is_outcome: bool) -> Tally:
+    def statistics(self, feature: Feature, values: Floats, is_outcome: bool) -> Statistics:
         groups = [self._distribution(feature, values, rows) for rows in self.rows]
         everyone = self._distribution(feature, values, self.everyone)
         masses, totals = np.array([(group.mass, group.sum()) for group in groups]).T
@@ -81,7 +85,7 @@ class Members:
         centres = np.array([group.mean(feature.transform(group.values)) for group in groups])
         scores = np.where(masses > 0, (centres - centre) / spread, 0).round(9)
         mean_gaps = feature.transform(means) - feature.transform(np.array([mean]))
-        return Tally(
+        return Statistics(
             means=means,
             medians=np.array([group.median() for group in groups]),
             totals=totals,
@@ -93,7 +97,7 @@ class Members:
             scores=scores,
             mean_gaps=np.where(masses > 0, mean_gaps / spread, 0),
             strength=float(masses @ scores**2 / mass),
-            pattern=self._pattern(feature, values[self.sample]),
+            unit_vector=self._unit_vector(feature, values[self.sample]),
         )
 
     def _distribution(self, feature: Feature, values: Floats, rows: Ints) -> Distribution:
@@ -112,12 +116,12 @@ class Members:
             return float(group.mass)
         return group.mass**2 / group.sum(group.weights)
 
-    def _pattern(self, feature: Feature, values: Floats) -> Floats:
+    def _unit_vector(self, feature: Feature, values: Floats) -> Floats:
         is_known = ~np.isnan(values)
         weights = is_known * (1.0 if self.weights is None else self.weights[self.sample])
         prepared = np.where(is_known, feature.transform(values), 0)
-        pattern = (prepared - weights @ prepared / (weights.sum() or 1)) * np.sqrt(weights)
-        return np.asarray(pattern / (np.linalg.norm(pattern) or 1))
+        centred = (prepared - weights @ prepared / (weights.sum() or 1)) * np.sqrt(weights)
+        return np.asarray(centred / (np.linalg.norm(centred) or 1))
 
 
 def _share_of_zeros(group: Distribution) -> float:
