@@ -22,8 +22,9 @@ def rows(folder):
     }
     for name, (frame, dates) in shapes.items():
         path = saved(frame, folder / "clean.csv")
-        ours, _ = best_time(partial(read_file, path))
-        theirs, _ = best_time(partial(pd.read_csv, path, parse_dates=dates))
+        ours, table = best_time(partial(read_file, path))
+        theirs, peer = best_time(partial(pd.read_csv, path, parse_dates=dates))
+        pd.testing.assert_frame_equal(table.frame, peer, check_dtype=False)
         yield name, duration(ours), duration(theirs), f"{theirs / ours:.1f}x"
 
 

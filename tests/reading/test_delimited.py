@@ -104,6 +104,12 @@ def test_short_rows_keep_their_places(buyers, read):
     assert table.frame["Last order"].isna().sum() == 4
 
 
+def test_a_repeated_header_of_years_is_no_row(buyers, read):
+    frame = pd.DataFrame({"Name": buyers["Name"], 2023: buyers["Revenue"], 2024: 0.5})
+    table = read(text(frame[:-5]) + text(frame[-5:]))
+    assert table.frame["2023"].tolist() == buyers["Revenue"].tolist()
+
+
 def test_text_far_down_a_column_of_decimals(buyers, read):
     cells = [*buyers["Revenue"][:-3], "n/a", "1,234.50", None]
     table = read(text(buyers.assign(Revenue=cells)))

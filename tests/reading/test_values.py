@@ -140,6 +140,16 @@ def test_codes_are_kept_as_typed(ids):
     assert table.coded == {"x"}
 
 
+def test_one_padded_cell_does_not_make_codes_of_amounts():
+    assert not column("12.50", "07", "3.25").coded
+    assert not column(12.5, "07", 3.25).coded
+
+
+@pytest.mark.filterwarnings("error")
+def test_infinity_is_blank_before_totals_are_looked_for():
+    assert values(column(1.5, np.inf, 2.5, np.inf, 7.25, 4.0, 9.0))[:3] == [1.5, None, 2.5]
+
+
 @pytest.mark.parametrize(
     ("cells", "code"),
     [

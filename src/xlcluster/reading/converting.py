@@ -69,11 +69,10 @@ def number_column(source: ColumnSource, candidates: ParseCandidates, mark: str) 
     values = source.parsed.numbers(mark)
     if cells.moments is not None:  # an amount whose cell has a date's format
         values = np.fmax(values, serials.to_serials(cells.moments, source.date1904))
-    if np.isinf(values).any():
-        values = np.where(np.isinf(values), np.nan, values)
     values, rescaled = _in_one_percent_scale(source, values, candidates.percents)
     verbatim, unread = _unread(source, values, "numbers")
-    if coded := spelled_as_codes(cells.texts, candidates.values[mark]):
+    coded = spelled_as_codes(cells.texts, candidates.values[mark]) and _are_mostly_whole(values)
+    if coded:
         verbatim = pd.Series(cells.objects(), dtype=object)
     coded |= bool(source.cell_format and re.fullmatch("00+", source.cell_format))
     assumed = (*rescaled, *_estimated(source, candidates, mark), *unread)
@@ -127,6 +126,10 @@ def text_column(cells: RawColumn) -> Column:
     if verbatim is None and texts is not cells.texts and not texts.equals(cells.texts):
         verbatim = pd.Series(_strings(cells.texts, cells.codes))
     return Column(_strings(texts, cells.codes), verbatim)
+
+
+def _are_mostly_whole(values: Floats) -> bool:
+    return bool((values % 1 == 0).sum() >= (values % 1 > 0).sum())
 
 
 def _about(

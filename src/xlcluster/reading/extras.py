@@ -28,7 +28,9 @@ def set_aside_repeated_headers(draft: Draft, shape: TableShape) -> Draft:
     # A respondent who ticked every option repeats their names, but has other cells too.
     is_repeat = shape.filled_counts == shape.filled_counts[header]
     is_repeat[: header + 1] = False
-    for cells in sorted(headed, key=lambda cells: len(cells.texts)):  # the quickest first
+    # A header such as 2024 may recur as a number, so words decide where there are any.
+    worded = [each for each in headed if not each.texts[each.codes[header]].as_py().isdecimal()]
+    for cells in sorted(worded or headed, key=lambda cells: len(cells.texts)):  # quickest first
         is_header_text = np.asarray(pc.equal(cells.texts, cells.texts[cells.codes[header]]))
         is_repeat &= np.isin(cells.codes, np.flatnonzero(is_header_text), kind="sort")
         if not is_repeat.any():

@@ -42,12 +42,17 @@ class ParsedColumn:
         assert self.candidates
         values = self.candidates.values[decimal]
         is_likeliest = values is self.candidates.likeliest
-        return self._likeliest_numbers if is_likeliest else self.cells.as_numbers(values)
+        return self._likeliest_numbers if is_likeliest else self._finite_numbers(values)
 
     @cached_property
     def _likeliest_numbers(self) -> Floats:
         assert self.candidates
-        return self.cells.as_numbers(self.candidates.likeliest)
+        return self._finite_numbers(self.candidates.likeliest)
+
+    def _finite_numbers(self, per_text: Floats) -> Floats:
+        numbers = self.cells.as_numbers(per_text)
+        is_infinite = np.isinf(numbers)
+        return np.where(is_infinite, np.nan, numbers) if is_infinite.any() else numbers
 
 
 def parse_column(cells: RawColumn, header: str) -> ParsedColumn:
