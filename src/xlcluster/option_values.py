@@ -1,5 +1,6 @@
 """The kinds of value that options take. Each parser accepts a Python value, or one as typed."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -69,7 +70,7 @@ def _texts(value: Any, title: str) -> tuple[str, ...]:
 
 
 def _range_of_k(value: Any, title: str) -> tuple[int, int]:
-    ends = value.replace("to", "-").split("-") if isinstance(value, str) else value
+    ends = re.split("to|-|\N{EN DASH}", value) if isinstance(value, str) else value
     numbers = [_number(end) for end in ends] if isinstance(ends, Iterable) else []
     if len(numbers) != 2 or not all(number.is_integer() for number in numbers):
         raise ClusterError(f"{title} must be two whole numbers, such as 3 to 6, not {value!r}.")

@@ -15,6 +15,12 @@ from xlcluster.errors import ClusterError, Setting
 from xlcluster.wording import numbered_if_taken
 
 _PROGRAMS = {".pptx": "PowerPoint"}  # all else that we write is for Excel
+_REMEDIES: dict[int | None, str] = {
+    errno.ENOSPC: "free some space",
+    errno.ENAMETOOLONG: "choose a shorter name",
+}
+
+Write = Callable[[BinaryIO], object]
 
 
 class NameTaken(ClusterError):
@@ -39,9 +45,10 @@ class Destination:
 
     def __post_init__(self) -> None:
         if self.path:
-            protect(self.path, self.inputs)
-            check_target(self.path, self.force)
-            check_suffix(self.path, self.suffix)
+            with _plain_errors(self.path):
+                protect(self.path, self.inputs)
+                check_target(self.path, self.force)
+            _check_suffix(self.path, self.suffix)
 
     @classmethod
     def for_report(
@@ -56,12 +63,13 @@ class Destination:
         suffix = ".xlsm" if has_macros else ".xlsx"
         return cls(path, force, suffix, (*inputs, template), default_stem)
 
-    def save(self, write: Callable[[BinaryIO], object]) -> Path:
-        if self.path is None:
-            return save_under_free_name(Path(self.default_stem + self.suffix), write)
-        with whole_file(self.path, self.force) as stream:
-            write(stream)
-        return self.path
+    def save(self, write: Write) -> Path:
+        path = self.path or Path(self.default_stem + self.suffix)
+        with _plain_errors(path):
+            if self.path is None:
+                return _save_under_free_name(path, write)
+            _save_whole(path, write, self.force)
+        return path
 
 
 def check_target(path: Path, force: bool) -> None:
@@ -81,8 +89,18 @@ def check_target(path: Path, force: bool) -> None:
 
 
 @contextmanager
-def whole_file(path: Path, force: bool = False) -> Iterator[BinaryIO]:
-    """A stream whose content takes the name `path` only once it is complete."""
+def _plain_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        remedy = _REMEDIES.get(error.errno, "close it if it is open")
+        raise ClusterError(
+            f"{path} could not be written ({error.strerror}); {remedy}, or save elsewhere."
+        ) from error
+
+
+def _save_whole(path: Path, write: Write, force: bool = False) -> None:
+    """The content takes the name `path` only once it is complete."""
     check_target(path, force)
     if path.is_symlink():
         path = path.resolve()  # the link stays, and leads to the new file
@@ -91,7 +109,7 @@ def whole_file(path: Path, force: bool = False) -> Iterator[BinaryIO]:
         with partial.open("xb") as stream:
             if path.exists():
                 _copy_permissions(path, partial)
-            yield stream
+            write(stream)
             stream.flush()
             os.fsync(stream.fileno())
         check_target(path, force)
@@ -100,11 +118,6 @@ def whole_file(path: Path, force: bool = False) -> Iterator[BinaryIO]:
         partial.replace(path)
     except FileExistsError as error:
         raise NameTaken(path) from error
-    except OSError as error:
-        remedy = "free some space" if error.errno == errno.ENOSPC else "close it if it is open"
-        raise ClusterError(
-            f"{path} could not be written ({error.strerror}); {remedy}, or save elsewhere."
-        ) from error
     finally:
         if partial.exists():  # a read-only folder would refuse the attempt
             partial.unlink()
@@ -127,12 +140,11 @@ def _copy_permissions(old: Path, new: Path) -> None:
             os.chown(new, owner, group)
 
 
-def save_under_free_name(wanted: Path, write: Callable[[BinaryIO], object]) -> Path:
+def _save_under_free_name(wanted: Path, write: Write) -> Path:
     while True:
         path = free_name(wanted)
         with suppress(NameTaken):  # by another run, while this one was writing
-            with whole_file(path) as stream:
-                write(stream)
+            _save_whole(path, write)
             return path
 
 
@@ -143,7 +155,7 @@ def protect(path: Path, inputs: Iterable[Path | None]) -> None:
         raise ClusterError(f"{path} is an input, which is never changed; choose another name.")
 
 
-def check_suffix(path: Path, suffix: str) -> None:
+def _check_suffix(path: Path, suffix: str) -> None:
     if path.suffix.lower() != suffix:
         program = _PROGRAMS.get(suffix, "Excel")
         raise ClusterError(

@@ -12,7 +12,8 @@ import pytest
 
 from tests.support import sheets
 from tests.support.command import xlcluster
-from xlcluster import ClusterError, output
+from xlcluster import ClusterError
+from xlcluster.output import Destination
 from xlcluster.reports import demo
 
 
@@ -67,6 +68,7 @@ def test_a_restyled_template_changes_the_report():
         ("report buyers.csv -o buyers.csv --force", "is an input"),
         ("report buyers.csv -o out.pdf", ".xlsx"),
         ("report buyers.csv -o nowhere/out.xlsx", "no folder"),
+        pytest.param(f"report buyers.csv -o {'x' * 300}.xlsx", "shorter name", id="long name"),
         ("report buyers.csv --template buyers.csv", "buyers.csv"),
         ("rfm buyers.csv", "date"),
         ("assign buyers.csv --model buyers.csv", "buyers.csv"),
@@ -93,17 +95,19 @@ def test_an_existing_file_is_replaced_only_by_force_and_never_while_open():
 
 
 def test_a_full_disk_leaves_the_old_file_and_no_other(folder):
-    target = output.whole_file(folder / "buyers.csv", force=True)
-    with pytest.raises(ClusterError, match="free some space"), target as stream:
+    def write(stream):
         stream.write(b"half")
         raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(ClusterError, match="free some space"):
+        Destination(folder / "buyers.csv", True, ".csv").save(write)
     assert files(folder) == ["buyers.csv"]
     assert Path("buyers.csv").read_text().startswith("Buyer number")
 
 
-def test_runs_at_once_each_get_their_own_file(folder):
+def test_runs_at_once_each_get_their_own_file():
     def save(number):
-        return output.save_under_free_name(folder / "out.txt", lambda s: s.write(b"%d" % number))
+        return Destination(None, False, ".txt").save(lambda stream: stream.write(b"%d" % number))
 
     with ThreadPoolExecutor(8) as pool:
         assert [int(path.read_text()) for path in pool.map(save, range(24))] == list(range(24))

@@ -173,3 +173,39 @@ def test_a_new_segment_is_never_merged_with_a_saved_one_by_its_name(tmp_path):
     edited = retyped(before.to_excel(tmp_path / "january.xlsx"), "Summary", changes)
     after = xlcluster.segment(frame, 4, model=edited)
     assert (after.k, after.segments.iloc[-1]) == (4, f"{name} (new) (2)")
+
+
+def test_errors_in_a_reports_other_cells_do_not_spoil_its_model(report):
+    result, path = report
+    book = openpyxl.load_workbook(path)
+    book.create_sheet("Mine").append(["#REF!"])
+    for row in range(8):
+        book["Mine"].append([1, "#N/A"] if row % 2 else ["#DIV/0!", 2])
+    book["Data"]["C1"] = book["Data"]["C2"] = "#N/A"
+    book.save(path)
+    assigned = xlcluster.assign(demo.buyers(), path)
+    assert (assigned.names, assigned.to_dict()["moved"]) == (result.names, 0)
+
+
+@pytest.mark.parametrize("typed", [99, 2.5, "VIP"])
+def test_a_member_with_no_such_cluster_had_no_segment(report, typed):
+    book = openpyxl.load_workbook(path := report[1])
+    book["Data"].cell(2, sheets.find(book["Data"], "Cluster").column).value = typed
+    book.save(path)
+    assigned = xlcluster.assign(demo.buyers(), path)
+    assert assigned.to_dict().items() >= {"moved": 0, "new": 1}.items()
+    assert assigned.moves["before"].isna().sum() == 1
+
+
+def test_a_raw_model_can_be_refitted_with_the_usual_preparation():
+    raw = xlcluster.segment(demo.buyers(), raw=True)
+    usual = xlcluster.segment(demo.buyers(), method="kmeans")
+    refitted = xlcluster.segment(demo.buyers(), model=raw, raw=False)
+    assert refitted.model.recipe.features == usual.model.recipe.features
+
+
+def test_a_refit_does_without_a_value_that_the_new_rows_lack():
+    frame = demo.buyers().assign(Margin=np.arange(400) % 13 + 0.5)
+    result = xlcluster.segment(frame, value="Margin", describe="Margin")
+    assert xlcluster.segment(frame, model=result).to_dict()["value"] == ["Margin"]
+    assert xlcluster.segment(demo.buyers(), model=result).labels.equals(result.labels)

@@ -85,9 +85,12 @@ class Model:
         saved = self.options
         if not self.analysis.takes_order_lines:
             saved = saved.only_for(table.names)
-            # The outcome may not be known yet for these rows.
-            saved = replace(saved, outcome=_column_named(table, saved.outcome))
-        if options.columns or options.raw:
+            # These only judge the segments, and may not be known yet for the new rows.
+            has_value = all(_column_named(table, name) for name in saved.value)
+            outcome = _column_named(table, saved.outcome)
+            saved = replace(saved, outcome=outcome, value=saved.value if has_value else ())
+        is_no_longer_raw = saved.raw and options.raw is False
+        if options.columns or options.raw or is_no_longer_raw:
             saved = replace(saved, use={}, log={}, scale={}, weights={})
         else:
             features = {decision.name: decision.features[0] for decision in self.recipe.decisions}
@@ -102,10 +105,9 @@ class Model:
         return options.over(replace(saved, columns=columns, method=self.method.name))
 
     def members_by_segment(self) -> pd.DataFrame | None:
-        """The saved members, under their segment's number if their cluster has been merged."""
-        members = self.read_members()
-        if members is None or len(self.segments) == len(self.clusters):
-            return members
+        """The saved members, under their segment's number. One that no cluster has is blank."""
+        if (members := self.read_members()) is None:
+            return None
         pairs = zip(self.clusters, self.segment_of_cluster, strict=True)
         numbers = {cluster.number: self.segments[index].number for cluster, index in pairs}
         return members.assign(number=members["number"].map(numbers))

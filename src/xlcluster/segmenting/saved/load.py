@@ -155,7 +155,7 @@ def _decisions(features: list[Feature]) -> tuple[Decision, ...]:
 
 def _members(sheets: list[Grid], identifier: str | None) -> pd.DataFrame | None:
     """From the narrowest sheet whose first row has the ID column and Cluster."""
-    lists = [grid for grid in sheets if len(grid) and {identifier, "Cluster"} <= set(grid[0])]
+    lists = [grid for grid in sheets if grid and identifier in grid[0] and "Cluster" in grid[0]]
     if identifier is None or not lists:
         return None
     header, *rows = min(lists, key=lambda grid: len(grid[0]))

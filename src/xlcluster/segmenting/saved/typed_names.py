@@ -33,13 +33,15 @@ def _tables_of_segments(grid: Grid, sizes: dict[float, int]) -> Iterator[dict[fl
     A table is known by its cells, as its headers may have been retitled and its rows sorted: the
     cluster numbers, then names, and somewhere the saved sizes, which no other run's table has.
     """
+    wanted = list(sizes)  # a cell that holds an error, such as #N/A, cannot be a key
     for top in range(1, min(len(grid), ROWS_SEARCHED) - len(sizes) + 1):
-        starts = [index for index, cell in enumerate(grid[top]) if cell in sizes]
+        starts = [index for index, cell in enumerate(grid[top]) if cell in wanted]
         columns = list(zip(*grid[top : top + len(sizes)], strict=False)) if starts else []
         header = grid[top - 1][: len(columns)]
         for left in (start for start in starts if start + 1 < len(columns)):
             numbers, later_columns = columns[left], columns[left + 1 :]
-            if set(numbers) != set(sizes) or tuple(map(sizes.get, numbers)) not in later_columns:
+            has_all = all(number in numbers for number in wanted)
+            if not has_all or tuple(map(sizes.get, numbers)) not in later_columns:
                 continue
             names = columns[header.index("Segment")] if "Segment" in header else later_columns[0]
             if any(isinstance(name, str) for name in names):
