@@ -14,7 +14,7 @@ from tests.support.calc_windows import ComError
 from xlcluster.live import reporting
 from xlcluster.live.changes import PartWayError
 from xlcluster.live.job import Job
-from xlcluster.live.ledger import Ledger
+from xlcluster.live.tabs import MacroError
 from xlcluster.options import Options
 from xlcluster.progress import listening
 
@@ -63,13 +63,13 @@ class Rehearsal:
     def report(self):
         """What the record takes the report to be."""
         desk = self.desk
-        entries = Ledger(desk.book).entries.items()
+        entries = desk.ledger.entries.items()
         sheets = {role: entry.sheet for (_, role), entry in entries if entry.is_sheet}
         return {r: (desk.entered(s), len(desk.ask("shape_names", s))) for r, s in sheets.items()}
 
     def click(self, hook):
         self.desk.before_call = hook
-        with suppress(ComError, CommandError, KeyError, PartWayError):
+        with suppress(ComError, CommandError, KeyError, MacroError, PartWayError):
             self.desk.click("find")
         self.desk.excel.books[0].Activate()
 
@@ -158,7 +158,7 @@ def test_esc_at_any_step_leaves_the_workbook_as_it_was(desk, buyers, monkeypatch
 
 def test_a_sheet_that_excel_will_not_renew_is_replaced_and_the_user_told(done):
     def refuse_to_copy(name):
-        if name == "Range.Copy":
+        if name == "VBA: Range.Copy":
             raise ExcelError("Excel is busy")
 
     done.before_call = refuse_to_copy

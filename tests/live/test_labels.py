@@ -8,7 +8,6 @@ import pytest
 
 from tests.live.test_find_segments import labels
 from xlcluster.live.label_edits import is_edited, label_facts
-from xlcluster.live.ledger import Ledger
 from xlcluster.reading.grid import read_grid
 
 
@@ -84,7 +83,7 @@ def test_edits_are_told_from_sorting_adding_deleting_and_new_figures(seed):
 
 def as_format_1(desk):
     """That format records only which texts a label column holds."""
-    ledger = Ledger(desk.book)
+    ledger = desk.ledger
     ledger.save(
         {
             key: replace(entry, facts={name: entry.facts[name] for name in ("header", "texts")})

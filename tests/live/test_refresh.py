@@ -8,7 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from tests.live.test_find_segments import labels
-from tests.support import needs
+from tests.support import calc_objects, needs
 from tests.support.calc_desk import on_both, rows_of
 from xlcluster.live.ledger import HEADING
 from xlcluster.reports import demo
@@ -36,7 +36,6 @@ def test_a_refresh_looks_like_a_first_run_and_keeps_references(whole_report, don
     done.excel.settings["CopyObjectsWithCells"] = False
     done.sheet("Setup").list_arrows.append("Drop Down 1")
     assert done.click("find", k=6) == ""
-    assert len(done.calls) <= {"mac": 230, "windows": 450}[done.system]
     assert not done.excel.settings["CopyObjectsWithCells"]
     done.excel.settings["CopyObjectsWithCells"] = True
     assert done.sheet_names == names
@@ -48,6 +47,18 @@ def test_a_refresh_looks_like_a_first_run_and_keeps_references(whole_report, don
     done.open({"Buyers": buyers, "Mine": [["Mine"]]})
     done.click("find", "Buyers!A1", k=6)
     assert refreshed == report(done)
+
+
+@on_both
+def test_a_refresh_on_new_figures_makes_few_calls(whole_report, done):
+    done["Buyers!B2"].value = [[1000.0 * row] for row in range(1, 40)]
+    assert done.click("find", "Buyers!A1", k=3) == ""
+    assert len(done.calls_from_python) <= {"mac": 230, "windows": 150}[done.system]
+
+
+def test_an_excel_without_threaded_comments_renews_its_sheets(done, monkeypatch):
+    monkeypatch.delattr(calc_objects.Worksheet, "CommentsThreaded")
+    assert done.click("find", k=4) == ""
 
 
 def test_typed_names_reach_the_labels_as_text_and_last_as_long_as_their_segments(done):
@@ -71,7 +82,10 @@ def test_the_chart_stays_while_it_fits_and_always_reads_its_own_sheet(done):
     segment_cell(done, 1, sheet="Board's page").value = "Regulars"
     for k, is_replaced in ((3, False), (4, True)):
         assert done.click("find", k=k) == ""
-        assert any(call in ("Shape.Delete", "delete shapes") for call in done.calls) == is_replaced
+        assert (
+            any(call in ("VBA: Shape.Delete", "delete shapes") for call in done.calls)
+            == is_replaced
+        )
         (chart,) = done.ask("series_formulas", "Board's page")
         last = segment_cell(done, k, sheet="Board's page").row
         assert all(f"'Board''s page'!$B${last - k + 1}:$B${last}" in series for series in chart)

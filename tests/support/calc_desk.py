@@ -14,8 +14,10 @@ from tests.support import calc_mac, calc_windows
 from xlcluster.live import native
 from xlcluster.live.cells import formulas, used, values
 from xlcluster.live.job import Job
+from xlcluster.live.ledger import Ledger
 from xlcluster.live.macros import run
 from xlcluster.live.request import Request
+from xlcluster.live.tabs import Tabs
 from xlcluster.reports import demo
 
 ENGINES = {"windows": calc_windows, "mac": calc_mac}
@@ -57,6 +59,14 @@ class Desk:
     @property
     def book(self):
         return self.app.books.active
+
+    @property
+    def calls_from_python(self):
+        return [name for name in self.calls if not name.startswith(calc_windows.IN_VBA)]
+
+    @property
+    def ledger(self):
+        return Ledger(Tabs(self.app, self.book))
 
     @property
     def sheet_names(self):

@@ -94,8 +94,8 @@ class Application:
     ActiveWorkbook = property(lambda self: self.active)
     Selection = property(lambda self: self.active.active.selection)
 
-    def __init__(self, ask):
-        self.ask, self.books, self.active = ask, [], None
+    def __init__(self, ask, run):
+        self.ask, self.run, self.books, self.active = ask, run, [], None
         switches = ("ScreenUpdating", "DisplayAlerts", "EnableEvents", "CopyObjectsWithCells")
         self.settings = dict.fromkeys(switches, True)
         self.settings |= {"Calculation": AUTOMATIC, "StatusBar": False, "AutomationSecurity": 1}
@@ -187,7 +187,7 @@ class Worksheet:
     def __init__(self, book, name):
         self.book, self.ask, self.name = book, book.ask, name
         self.selection = self.Range("A1")  # None where a chart is selected
-        self.add_in_formulas = {}  # by row and column; Calc holds only their values
+        self.add_in_formulas = {}  # by the Box that each fills; Calc holds only their values
         self.comments = []  # threaded ones
         self.list_arrows = []  # the shapes that Excel makes when a drop-down is first opened
 
@@ -242,7 +242,7 @@ class Worksheet:
             raise ExcelError("Only a visible sheet of the active workbook can be selected")
         self.book.active, self.book.grouped = self, 1
 
-    def Copy(self, Before, After):
+    def Copy(self, Before=None, After=None):
         book = After.book
         if book.grid != self.book.grid:
             raise ExcelError("The destination workbook has fewer rows and columns")
@@ -391,6 +391,8 @@ class Range:
             raise ExcelError("Overflow")
         return self.counted
 
+    CountLarge = property(lambda self: self.counted)
+
     @property
     def Address(self):
         address = self.box.address
@@ -430,9 +432,13 @@ class Range:
     @property
     def Formula(self):
         rows = self.ask("formulas", self.where)
-        for (row, column), text in self.sheet.add_in_formulas.items():
-            if self.box & Box(row, column, row, column):
-                rows[row - self.box.top][column - self.box.left] = text
+        for box, (text, spills) in self.sheet.add_in_formulas.items():
+            if part := box & self.box:  # our formulas fill whole rectangles
+                columns = slice(part.left - self.box.left, part.right - self.box.left + 1)
+                for row in rows[part.top - self.box.top : part.bottom - self.box.top + 1]:
+                    row[columns] = ["" if spills else text] * part.width
+            if box.corner & self.box:
+                rows[box.top - self.box.top][box.left - self.box.left] = text
         return self.as_com(rows)
 
     @Formula.setter
@@ -459,7 +465,7 @@ class Range:
     def ClearContents(self):
         self.ask("clear", self.where)
         formulas = self.sheet.add_in_formulas.items()
-        self.sheet.add_in_formulas = {at: f for at, f in formulas if not self.box & Box(*at, *at)}
+        self.sheet.add_in_formulas = {box: each for box, each in formulas if not box & self.box}
 
     def Copy(self, Destination):
         """There is no clipboard here, so the ribbon cannot come to rely on one."""
@@ -483,8 +489,8 @@ class Range:
         assert self.box.height == LAST_ROW, "only whole columns"
         self.ask(operation, self.where)
         self.sheet.add_in_formulas = {
-            (row, column + by * (column >= self.box.left)): text
-            for (row, column), text in self.sheet.add_in_formulas.items()
+            box.columns(box.left + by * (box.left >= self.box.left), box.width): formula
+            for box, formula in self.sheet.add_in_formulas.items()
         }
 
     def enter(self, text, spill):
@@ -501,10 +507,7 @@ class Range:
         if spill and (any(map(any, self.ask("formulas", area.where))) or area.ListObject):
             area, rows = self.Item(1, 1), [["#SPILL!"]]
         self.ask("write", area.where, rows)
-        for row in range(area.box.top, area.box.bottom + 1):
-            for column in range(area.box.left, area.box.right + 1):
-                self.sheet.add_in_formulas[row, column] = "" if spill else text
-        self.sheet.add_in_formulas[self.box.top, self.box.left] = text
+        self.sheet.add_in_formulas[area.box] = text, spill
 
     def evaluate(self, text):
         code = re.sub(r"\{(.*?)\}", lambda m: f"[[{m[1].replace(';', '],[')}]]", text[1:])

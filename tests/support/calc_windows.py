@@ -15,6 +15,7 @@ import xlwings
 
 from tests.support import calc_objects
 
+IN_VBA = "VBA: "  # starts the name of a call that is made within Excel
 WINDOWS_MODULES = (
     *("pywintypes", "pythoncom", "win32api", "win32con", "win32com", "win32com.client"),
     *("win32gui", "win32process", "win32timezone", "xlwings._win32patch"),
@@ -78,6 +79,12 @@ class Dispatch:
 
     def __init__(self, target, on_call):
         vars(self).update(target=target, on_call=on_call)
+
+    def Run(self, macro, *arguments):
+        def on_call(name):
+            self.on_call(f"{IN_VBA}{name}")
+
+        return self.invoke("Run", lambda: self.target.run(on_call, macro, *arguments))
 
     def __getattr__(self, name):
         member = declared(self.target, name)

@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from pyopenvba import ExcelFile
 
 from xlcluster.host import launch, vba
+from xlcluster.live import ADDIN_NAME
 
 RIBBON_PART = "customUI/customUI.xml"
 _RIBBON_RELATIONSHIP = (
@@ -45,7 +46,7 @@ def build_script() -> bytes:
 
 def _vba_parts() -> dict[str, bytes]:
     with TemporaryDirectory() as folder:
-        path = Path(folder) / vba.ADDIN_NAME
+        path = Path(folder) / ADDIN_NAME
         with ExcelFile.create_new(path) as addin:
             project = addin.vba_project()
             project.delete_module("Module1")

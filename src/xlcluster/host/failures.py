@@ -39,7 +39,7 @@ def explain(work: str, failure: Exception) -> str:
 
 
 def _excels_words(failure: BaseException | None) -> str:
-    """From a COM error, which prints as a tuple of numbers, or from an Apple event's."""
+    """From a COM error, which prints as a tuple of numbers, or from VBA's or an Apple event's."""
     if hasattr(failure, "hresult"):
         details = getattr(failure, "excepinfo", None)  # absent where Excel turned the call away
         words = (details and details[2]) or getattr(failure, "strerror", "")

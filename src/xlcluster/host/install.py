@@ -13,8 +13,9 @@ from xlcluster.errors import ClusterError
 from xlcluster.host import launch, log
 from xlcluster.host.build import build_addin, build_script
 from xlcluster.host.smoke_test import run_smoke_test
-from xlcluster.host.vba import ADDIN_NAME, SCRIPT_NAME
+from xlcluster.host.vba import SCRIPT_NAME
 from xlcluster.host.xlwings_setup import com_cache
+from xlcluster.live import ADDIN_NAME
 from xlcluster.progress import announce
 
 SYSTEM: str = sys.platform

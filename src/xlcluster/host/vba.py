@@ -7,9 +7,9 @@ from importlib.resources import files
 from xlcluster.formulas.cells import MAX_CELLS, TOO_MANY_CELLS
 from xlcluster.formulas.declaration import Argument, WorksheetFunction, formulas
 from xlcluster.host import advice, entries, launch, log
+from xlcluster.live import ADDIN_NAME
 
 SOURCES = files("xlcluster.addin")
-ADDIN_NAME = "xlcluster.xlam"  # workbooks link to this name, so it must never change
 SCRIPT_NAME = "xlcluster.applescript"
 CATEGORY = "Clustering"
 

@@ -12,8 +12,8 @@ from typing import Any
 
 from xlcluster.errors import ClusterError
 from xlcluster.host import advice
-from xlcluster.host.vba import ADDIN_NAME
 from xlcluster.host.xlwings_setup import use_own_com_cache
+from xlcluster.live import ADDIN_NAME
 
 assert sys.platform == "win32"
 

@@ -1,21 +1,26 @@
 """Rectangles of cells, and their contents in as few calls to Excel as can be."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
+from itertools import chain
+from types import NoneType
 from typing import Any, Self
 
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 from xlwings import Range, Sheet
 
-from xlcluster.formulas.cells import error_number
+from xlcluster.formulas.cells import Grid, error_number
 from xlcluster.live import native
 from xlcluster.reading.cells import as_text
 from xlcluster.reading.headers import column_letters
 
-Grid = list[list[Any]]
-Texts = list[list[str]]  # what was entered in each cell: a formula, a constant, or ""
+CellArray = NDArray[np.object_]  # values, by row and column
+Texts = Sequence[Sequence[str]]  # what was entered in each cell: a formula, a constant, or ""
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 CELLS_PER_READ = 500_000  # a Mac's replies fail near 2 million values, and time out at 60 seconds
@@ -73,6 +78,9 @@ class Box:
         """The same rows in other columns."""
         return replace(self, left=left, right=left + count - 1)
 
+    def each_column(self) -> list[Self]:
+        return [self.columns(left) for left in range(self.left, self.right + 1)]
+
     def rows(self, top: int, count: int = 1) -> Self:
         """The same columns in other rows."""
         return replace(self, top=top, bottom=top + count - 1)
@@ -112,39 +120,54 @@ def used(sheet: Sheet) -> Box:
 
 
 def values(sheet: Sheet, box: Box) -> Grid:
+    rows: Grid = value_array(sheet, box).tolist()
+    return rows
+
+
+def value_array(sheet: Sheet, box: Box) -> CellArray:
     """Blanks and errors are None. Range.value would ask Excel a dozen more questions first."""
-    rows = _read(sheet, box, "raw_value")
-    return [[cell if type(cell) is float else _plain(cell) for cell in row] for row in rows]
+    flat = chain.from_iterable(_read(sheet, box, "raw_value"))
+    cells = np.fromiter(flat, object, box.size).reshape(box.height, box.width)
+    for column in cells.T:
+        if not set(map(type, column)) <= {float, str, NoneType}:
+            column[:] = [_plain(cell) for cell in column]
+    cells[cells == ""] = None
+    return cells
 
 
 def formulas(sheet: Sheet, box: Box) -> Texts:
     rows = _read(sheet, box, "formula")
-    return [[cell if type(cell) is str else as_text(_plain(cell)) for cell in row] for row in rows]
+    if set(map(type, chain.from_iterable(rows))) == {str}:
+        return rows
+    return [[as_text(_plain(cell)) for cell in row] for row in rows]
 
 
 def is_empty(sheet: Sheet, box: Box) -> bool:
+    if not (part := box & used(sheet)):
+        return True
     # A formula may show nothing, and a spilled cell shows something though nothing was entered.
-    entered = any(map(any, formulas(sheet, box)))
-    return not entered and all(cell is None for row in values(sheet, box) for cell in row)
+    return not (any(map(any, formulas(sheet, part))) or pd.notna(value_array(sheet, part)).any())
 
 
-def _read(sheet: Sheet, box: Box, member: str) -> Iterator[Any]:
-    """Row by row, whichever shape Excel gives to one cell or one row."""
+def as_rows(cells: Any) -> Sequence[Any]:
+    """Whichever shape Excel gives to one cell or one row."""
+    if not isinstance(cells, list | tuple):
+        return [[cells]]
+    return cells if isinstance(cells[0], list | tuple) else [cells]
+
+
+def _read(sheet: Sheet, box: Box, member: str) -> list[Any]:
+    rows: list[Any] = []
     step = CELLS_PER_READ // box.width
     for top in range(box.top, box.bottom + 1, step):
         part = box.rows(top, min(step, box.bottom - top + 1))
-        rows = getattr(part.on(sheet), member)
-        if not isinstance(rows, list | tuple):
-            yield [rows]
-        elif isinstance(rows[0], list | tuple):
-            yield from rows
-        else:
-            yield rows
+        rows += as_rows(getattr(part.on(sheet), member))
+    return rows
 
 
 def _plain(cell: object) -> object:
     if isinstance(cell, str):
-        return cell or None
+        return cell
     if isinstance(cell, datetime):  # COM's are of a subclass, and claim to be in UTC
         return datetime.combine(cell.date(), cell.time())
     if isinstance(cell, int | float | Decimal) and not error_number(cell):

@@ -11,13 +11,13 @@ from datetime import datetime
 from itertools import groupby
 from secrets import token_hex
 
-from xlwings import App, Sheet
+from xlwings import Sheet
 
+from xlcluster.formulas.cells import Grid
 from xlcluster.live import native, scratch
 from xlcluster.live.authorship import fingerprint
-from xlcluster.live.cells import A1, Box, formulas, used, values
+from xlcluster.live.cells import A1, Box, formulas, values
 from xlcluster.live.changes import Changes, PartWayError, all_or_nothing, retry_once, settings
-from xlcluster.live.extras import Extras
 from xlcluster.live.ledger import MEMBERS, Entry, Key, Ledger
 from xlcluster.live.renewal import FreshSheet, renew
 from xlcluster.progress import announce
@@ -31,8 +31,8 @@ LAST_STEP = "Finishing"  # the last chance for Esc
 class Delivery:
     """The sheets and columns for one data set, and what the user should be told about them."""
 
-    def __init__(self, app: App, ledger: Ledger, dataset: int, changes: Changes) -> None:
-        self.app, self.ledger, self.dataset, self.changes = app, ledger, dataset, changes
+    def __init__(self, ledger: Ledger, dataset: int, changes: Changes) -> None:
+        self.ledger, self.tabs, self.dataset, self.changes = ledger, ledger.tabs, dataset, changes
         self.notes: list[str] = []
         self.entries: dict[Key, Entry | None] = {}
         self.failure: BaseException | None = None  # in tidying, when the new report stands
@@ -48,41 +48,37 @@ class Delivery:
     def bring(self, filled: Filled, roles: Mapping[str, str]) -> None:
         """Add the rendered sheets, of which `roles` renames some."""
         announce("Writing the report")
-        book, sheets = self.ledger.book, self.ledger.sheets
-        from_1904, last = native.counts_from_1904(book), sheets(len(sheets))
-        self.changes.on_failure(self._delete_added_sheets)
-        with scratch.opened(self.app, filled) as (rendered, extras):
-            originals = rendered.sheets
-            for name in filled.drawing_counts:
-                role, original = roles.get(name, name), originals[name]
-                original.name = temporary = role + self._suffix
-                native.copy_sheet(original, after=last)
-                last = sheets[temporary]
+        from_1904 = native.counts_from_1904(self.tabs.book)
+        self.changes.on_failure(self.tabs.delete_ending, self._suffix)
+        with scratch.opened(self.tabs.app, filled) as (rendered, extras_by_sheet):
+            for name, extras in extras_by_sheet.items():
+                role = roles.get(name, name)
+                temporary, box = role + self._suffix, Box.parse(extras.address) | A1
+                texts, shapes = self.tabs.add_copy(rendered, name, temporary, box)
                 if from_1904:
-                    _enter_dates(original, last)
-                self._take_in(role, last, temporary, extras[name])
-
-    def _take_in(self, role: str, sheet: Sheet, name: str, extras: Extras) -> None:
-        texts = formulas(sheet, Box.parse(extras.address) | A1)
-        shapes = native.shape_names(sheet) if extras.has_pictures or extras.charts else []
-        facts = {"pictures": shapes, "charts": extras.charts, "print": extras.page_setup}
-        self.record(role, entry := Entry(name, ANCHOR, fingerprint(role, texts) | facts))
-        self._fresh.append(FreshSheet(role, sheet, entry, texts, extras))
+                    _enter_dates(
+                        values(rendered.sheets[temporary], box), self.tabs.sheets[temporary]
+                    )
+                    texts = formulas(self.tabs.sheets[temporary], box)
+                facts = {"pictures": shapes, "charts": extras.charts, "print": extras.page_setup}
+                entry = Entry(temporary, ANCHOR, fingerprint(role, texts) | facts)
+                self.record(role, entry)
+                self._fresh.append(FreshSheet(role, entry, texts, extras))
 
     def tidy(self) -> None:
         """Whatever fails in here, the ledger points at a whole report."""
         renewed = self._renew_earlier_tabs()
         if renewed:
-            retry_once(self.ledger.save, {(self.dataset, r): e for r, e in renewed.items()})
+            entries = {(self.dataset, role): entry for role, entry in renewed.items()}
+            retry_once(self.ledger.save, entries)
         names = {role: entry.sheet for role, entry in renewed.items()}
         added = [fresh for fresh in self._fresh if fresh.role not in renewed]
         taken = retry_once(native.sheet_names, self.ledger.book) if added else []
-        for fresh in self._fresh:
-            if fresh.role in renewed:
-                retry_once(native.delete_sheet, fresh.sheet.api)
-            else:
-                names[fresh.role] = unused_name(fresh.role, taken)
-                retry_once(setattr, fresh.sheet, "name", names[fresh.role])
+        for fresh in added:
+            names[fresh.role] = unused_name(fresh.role, taken)
+            retry_once(self._rename, fresh.name, names[fresh.role])
+        if renewed:
+            retry_once(self.tabs.delete_ending, self._suffix)
         self._say_what_was_left({fresh.role: names[fresh.role] for fresh in added})
         if self.ledger.version == 1:
             retry_once(self._show_members)
@@ -90,13 +86,15 @@ class Delivery:
             first = names[self._fresh[0].role]
             retry_once(self._go_to, first)
 
+    def _rename(self, name: str, new_name: str) -> None:
+        self.tabs.sheets[name].name = new_name
+
     def _renew_earlier_tabs(self) -> dict[str, Entry]:
         renewed = {}
         for fresh in self._fresh:
             if earlier := self.ledger.entries.get((self.dataset, fresh.role)):
                 try:
-                    tab = retry_once(self.ledger.sheets, earlier.sheet)
-                    entry = renew(self.app, tab, earlier, fresh)
+                    entry = renew(self.tabs, earlier, fresh)
                 except (Exception, KeyboardInterrupt) as failure:
                     self.failure = failure
                     self.notes.append(f"Excel would not renew {earlier.sheet}, so do not use it.")
@@ -127,15 +125,11 @@ class Delivery:
             sheet.visible = True
         native.go_to(self.ledger.book, sheet)
 
-    def _delete_added_sheets(self) -> None:
-        for name in native.sheet_names(self.ledger.book):
-            if name.endswith(self._suffix):
-                native.delete_sheet(self.ledger.sheets[name].api)
-
 
 @contextmanager
-def delivering(app: App, ledger: Ledger, dataset: int, active: Sheet) -> Iterator[Delivery]:
+def delivering(ledger: Ledger, dataset: int, active: Sheet) -> Iterator[Delivery]:
     """Whatever is written inside this is taken back if any of it fails."""
+    app = ledger.tabs.app
     with (
         settings(app, calculation="manual"),
         settings(native.EditingOptions(app), copy_objects_with_cells=True),
@@ -144,7 +138,7 @@ def delivering(app: App, ledger: Ledger, dataset: int, active: Sheet) -> Iterato
             native.go_to(ledger.book, active)  # grouped tabs would each take what one is given
             changes.on_failure(_go_back, ledger, active)
             ledger.start(active, changes)
-            delivery = Delivery(app, ledger, dataset, changes)
+            delivery = Delivery(ledger, dataset, changes)
             yield delivery
             announce(LAST_STEP)
             ledger.save(delivery.entries, changes)
@@ -165,15 +159,12 @@ def _go_back(ledger: Ledger, active: Sheet) -> None:
         retry_once(native.go_to, ledger.book, active)
 
 
-def _enter_dates(original: Sheet, copy: Sheet) -> None:
+def _enter_dates(original: Grid, copy: Sheet) -> None:
     """Dates are copied as day numbers, which are four years out in a workbook from 1904."""
-    for column, cells in enumerate(zip(*values(original, used(original)), strict=True), 1):
-        top = 1
-        for _, group in groupby(cells, lambda cell: isinstance(cell, datetime | None)):
-            run = list(group)
-            if dates := [index for index, cell in enumerate(run) if cell is not None]:
-                first, last = dates[0], dates[-1]
-                if isinstance(run[first], datetime):
-                    box = Box(top + first, column, top + last, column)
-                    box.on(copy).value = [[cell] for cell in run[first : last + 1]]
-            top += len(run)
+    for column, cells in enumerate(zip(*original, strict=True), 1):
+        filled = [(row, cell) for row, cell in enumerate(cells, 1) if cell is not None]
+        for is_date, run in groupby(filled, lambda pair: isinstance(pair[1], datetime)):
+            if is_date:  # one write for each run of dates, with any blanks among them
+                rows = [row for row, _ in run]
+                dates = [[cell] for cell in cells[rows[0] - 1 : rows[-1]]]
+                Box(rows[0], column, rows[-1], column).on(copy).value = dates

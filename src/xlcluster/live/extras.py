@@ -28,16 +28,14 @@ class Extras:
     address: str  # of the cells in use
     has_pictures: bool
     charts: int  # a checksum of all about them but their figures, or 0 if there are none
-    has_arrows: bool
+    arrows: str  # the address of the cells under filter arrows, or ""
     page_setup: dict[str, str]  # in the file's spelling, which is enough to tell what has changed
 
 
 def read_extras(path: Path) -> dict[str, Extras]:
     with ZipFile(path) as package:
-        workbook, parts = (
-            ElementTree.fromstring(package.read(WORKBOOK)),
-            _related(package, WORKBOOK),
-        )
+        workbook = ElementTree.fromstring(package.read(WORKBOOK))
+        parts = _related(package, WORKBOOK)
         sheets = {
             sheet.attrib["name"]: _of_sheet(package, parts[sheet.attrib[RELATIONSHIP_ID]])
             for sheet in workbook.iterfind(".//{*}sheet")
@@ -56,12 +54,12 @@ def _of_sheet(package: ZipFile, part: str) -> Extras:
     drawings = [each for each in _related(package, part).values() if "/drawings/" in each]
     drawn = [each for drawing in drawings for each in _related(package, drawing).values()]
     charts = [each for each in drawn if "/charts/" in each]
-    definitions = charts and charts + drawings
+    definitions = [*charts, *drawings] if charts else []
     return Extras(
         address=re.findall(r'<dimension ref="(.+?)"', around_cells)[0],
         has_pictures=len(drawn) > len(charts),
         charts=crc32(INCIDENTAL.sub(b"", b"".join(map(package.read, definitions)))),
-        has_arrows="<autoFilter" in around_cells,
+        arrows="".join(re.findall(r'<autoFilter ref="(.+?)"', around_cells)),
         page_setup={ATTRIBUTES[name]: value for name, value in attributes},
     )
 

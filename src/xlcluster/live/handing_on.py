@@ -84,7 +84,7 @@ def _folder(job: Job) -> Path:
     """The workbook's own, unless it is unsaved or in the cloud."""
     documents = Path.home() / "Documents"
     folders = (job.request.settings.get("folder"), native.folder_of(job.book), documents)
-    return next((Path(f) for f in folders if f and Path(f).is_dir()), Path.home())
+    return next((Path(each) for each in folders if each and Path(each).is_dir()), Path.home())
 
 
 def _reveal(path: Path, job: Job) -> None:

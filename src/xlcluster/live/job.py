@@ -5,12 +5,14 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 
 from xlcluster.errors import ClusterError
+from xlcluster.formulas.cells import Grid
 from xlcluster.live import native
-from xlcluster.live.cells import LAST_ROW, Grid, used, values
+from xlcluster.live.cells import LAST_ROW, used, values
 from xlcluster.live.delivery import Delivery, delivering
 from xlcluster.live.ledger import CELLS, MEMBERS, Entry, Ledger
 from xlcluster.live.request import Request
 from xlcluster.live.source import find_source
+from xlcluster.live.tabs import Tabs
 from xlcluster.options import Options
 from xlcluster.preparing.choices import read_choices
 from xlcluster.reading.table import NO_READING, Table
@@ -32,8 +34,8 @@ class Job:
         self, request: Request, analysis: Analysis | None = None, *, for_profile: bool = False
     ) -> None:
         self.request, self.book, self.for_profile = request, request.book, for_profile
-        self.ledger = Ledger(self.book)
-        self.source = find_source(request.app, self.ledger, whole=for_profile)
+        self.ledger = Ledger(Tabs(request.app, self.book))
+        self.source = find_source(self.ledger, whole=for_profile)
         self.dataset = self._dataset_for(analysis)
         self.analysis = analysis or self._analysis_of(self.dataset)
 
@@ -88,17 +90,23 @@ class Job:
             roles += [role for role in lists if (dataset, role) in self.ledger.entries][:1]
         return read_model({role: grid for role in roles if (grid := self.grid(role, dataset))})
 
-    def segment(self, options: Options | None = None) -> Result:
-        previous = None
+    @cached_property
+    def previous(self) -> Model | None:
+        """This data's saved segments, whose typed names carry over."""
         with suppress(ClusterError):  # a spoiled Model sheet is about to be replaced
-            previous = self.model(self.dataset)
-        return fit(self.table, options or self.options, self.analysis, previous=previous)
+            return self.model(self.dataset)
+        return None
+
+    def segment(self, options: Options | None = None, *, any_k: bool = False) -> Result:
+        """`any_k` skips the search for k, where the segments themselves are not wanted."""
+        options, previous = options or self.options, None if any_k else self.previous
+        return fit(self.table, options, self.analysis, previous=previous, any_k=any_k)
 
     @contextmanager
     def writing(self) -> Iterator[Delivery]:
         """Whatever is written inside this is taken back if any of it fails."""
         source, entries = self.source, self.ledger.entries
-        with delivering(self.request.app, self.ledger, self.dataset, source.active) as delivery:
+        with delivering(self.ledger, self.dataset, source.active) as delivery:
             # A profile reads the whole table, which must not undo an earlier choice of cells.
             if not (self.for_profile and (self.dataset, CELLS) in entries):
                 facts = {**source.facts, "analysis": self.analysis.name}

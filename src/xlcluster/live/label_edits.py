@@ -32,7 +32,7 @@ def is_edited(facts: dict[str, Any], texts: list[str], top: int, table: Table) -
         return False
     counts = Counter(text for text in texts if text)
     counts[facts["header"]] -= 1
-    if not +counts <= Counter(dict(zip(facts["texts"], facts["counts"], strict=True))):
+    if counts - Counter(dict(zip(facts["texts"], facts["counts"], strict=True))):  # one has grown
         return True
     key, rows, pairs = facts["key"]
     if key not in table.names:

@@ -1,8 +1,7 @@
 """Writes each row's Cluster and Segment beside the data."""
 
-from dataclasses import replace
 from itertools import count
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,12 +10,10 @@ from xlwings import Sheet
 from xlcluster.errors import ClusterError
 from xlcluster.live import format_1, native
 from xlcluster.live.cells import (
-    LAST_COLUMN,
-    LAST_ROW,
     Box,
+    CellArray,
     formulas,
-    is_empty,
-    used,
+    value_array,
     values,
 )
 from xlcluster.live.changes import Changes
@@ -24,6 +21,7 @@ from xlcluster.live.delivery import Delivery
 from xlcluster.live.job import Job
 from xlcluster.live.label_edits import is_edited, label_facts, on_table_rows
 from xlcluster.live.ledger import Entry
+from xlcluster.live.new_columns import make_room, match_header
 from xlcluster.live.regions import has_numbers
 from xlcluster.live.source import Source
 from xlcluster.reading.cells import as_text
@@ -31,7 +29,7 @@ from xlcluster.reading.table import Table
 from xlcluster.segmenting.result import Result
 from xlcluster.wording import unused_name
 
-WIDEST = 45  # characters
+WIDEST, PADDING = 45, 3  # of a column, in characters
 ROLES = ("Cluster", "Segment")
 # Segment is text, so that a name such as 1-2 does not become a date.
 NUMBER_FORMATS = {"Cluster": "0", "Segment": "@"}
@@ -55,7 +53,7 @@ def check_unchanged(source: Source, delivery: Delivery) -> None:
     if not native.ON_MAC:
         return
     is_there = source.name in native.sheet_names(delivery.ledger.book)
-    if not is_there or values(source.sheet, source.box) != source.cells:
+    if not is_there or not np.array_equal(value_array(source.sheet, source.box), source.cells):
         raise ClusterError(f"{source.name} changed while it was being segmented", "try again")
 
 
@@ -64,44 +62,57 @@ def customers_role(result: Result) -> str:
     return "Assigned Data" if result.drift else "Data"
 
 
+class LabelColumn(NamedTuple):
+    box: Box
+    header: str
+    old_texts: list[str]  # what each cell holds before it is written
+
+
 def write_labels(job: Job, result: Result, delivery: Delivery) -> None:
     source, table = job.source, result.rows.table
-    labels = {"Cluster": result.row_numbers, "Segment": result.row_names}
-    sheet, rows, changes = source.sheet, table.grid_rows + 1, delivery.changes
-    header_row = _header_row(source, table)
+    rows, header_row = table.grid_rows + 1, _header_row(source, table)
     span = Box(header_row or int(rows[0]), 1, int(rows[-1]), 1)
-    earlier = {
-        role: entry
-        for role in labels
-        if (entry := delivery.ledger.entries.get((delivery.dataset, role)))
-        and entry.sheet == source.name
-        and entry.box & source.block
-    }
-    columns = {}  # each role's cells and header
-    for role, entry in earlier.items():
-        box = entry.box | span.columns(entry.box.left)
-        if _is_untouched(job, role, entry, [text for (text,) in formulas(sheet, box)], box.top):
-            columns[role] = box, entry.facts["header"]
-    if missing := [role for role in labels if role not in columns]:
-        taken = formulas(sheet, source.block.rows(span.top))[0]
-        _make_room(source, len(missing), changes)
-        for left, role in enumerate(missing, source.block.right + 1):
-            box = span.columns(left)
-            columns[role] = box, unused_name(role, taken)
-            if header_row and not source.excel_table:
-                _match_header(sheet, box.corner, changes)
-            if role == "Cluster":
-                changes.set(box.on(sheet), "horizontal_alignment", "center", "general")
-            if role in earlier:
-                _hand_over(earlier[role], role, box, delivery)
-    for role, (box, header) in columns.items():
+    columns = _find_columns(job, span, delivery, has_header=header_row is not None)
+    numbers, names = [*map(float, result.numbers), ""], [*result.names, ""]
+    for role, labels in zip(ROLES, (numbers, names), strict=True):
+        box, header, _ = columns[role]
         cells = np.full(box.height, "", dtype=object)
-        cells[rows - box.top] = np.where(pd.isna(labels[role]), "", labels[role].astype(object))
+        cells[rows - box.top] = np.array(labels, dtype=object)[result.rows.table_labels]
         if header_row:
             cells[header_row - box.top] = header
-        texts = _write(sheet, box, cells.tolist(), NUMBER_FORMATS[role], changes)
+        texts = _write(source.sheet, columns[role], cells, NUMBER_FORMATS[role], delivery.changes)
         facts = label_facts(header, texts, box.top, table)
         delivery.record(role, Entry(source.name, span.columns(box.left), facts))
+
+
+def _find_columns(
+    job: Job, span: Box, delivery: Delivery, *, has_header: bool
+) -> dict[str, LabelColumn]:
+    """For each role its earlier column, if the user has left that alone, or else a new one."""
+    source, sheet, changes = job.source, job.source.sheet, delivery.changes
+    columns, edited = {}, {}
+    for role in ROLES:
+        entry = job.ledger.entries.get((job.dataset, role))
+        if entry and entry.sheet == source.name and entry.box & source.block:
+            box = entry.box | span.columns(entry.box.left)
+            texts = [text for (text,) in formulas(sheet, box)]
+            if _is_untouched(job, role, entry, texts, box.top):
+                columns[role] = LabelColumn(box, entry.facts["header"], texts)
+            else:
+                edited[role] = entry
+    if missing := [role for role in ROLES if role not in columns]:
+        headers = formulas(sheet, source.block.rows(span.top))[0]
+        make_room(source, len(missing), changes)
+        for left, role in enumerate(missing, source.block.right + 1):
+            box = span.columns(left)
+            columns[role] = LabelColumn(box, unused_name(role, headers), [""] * box.height)
+            if has_header and not source.excel_table:
+                match_header(sheet, box.corner, changes)
+            if role == "Cluster":
+                changes.set(box.on(sheet), "horizontal_alignment", "center", "general")
+            if role in edited:
+                _hand_over(edited[role], role, box, delivery)
+    return columns
 
 
 def _is_untouched(job: Job, role: str, entry: Entry, texts: list[str], top: int) -> bool:
@@ -135,76 +146,26 @@ def _header_row(source: Source, table: Table) -> int | None:
 
 
 def _write(
-    sheet: Sheet, box: Box, column: list[Any], number_format: str, changes: Changes
+    sheet: Sheet, column: LabelColumn, labels: CellArray, number_format: str, changes: Changes
 ) -> list[str]:
     """Write a column, read it back, and widen it. Returns the text of each cell."""
+    box, cells = column.box, column.box.on(sheet)
 
-    def read() -> list[Any]:
-        return ["" if cell is None else cell for (cell,) in values(sheet, box)]
+    def put_back() -> None:
+        if [text for (text,) in formulas(sheet, box)] != column.old_texts:
+            cells.raw_value = [[text] for text in column.old_texts]
 
-    def put_back(old: list[Any]) -> None:
-        if read() != old:
-            cells.raw_value = [[cell] for cell in old]
-
-    cells = box.on(sheet)
     changes.set(cells, "number_format", number_format, "General")
-    changes.on_failure(put_back, read())
-    cells.raw_value = [[cell] for cell in column]
-    if read() != column:
+    changes.on_failure(put_back)
+    cells.raw_value = labels[:, None].tolist()
+    written = value_array(sheet, box)[:, 0]
+    if not np.array_equal(np.where(pd.notna(written), written, ""), labels):
         raise ClusterError(
             f"Excel did not put every label on its own row in column {box.letter}",
             "unmerge its cells and clear any filter, and try again",
         )
-    texts = {cell: as_text(cell) for cell in set(column)}
-    width = min(WIDEST, max(map(len, texts.values())) + 3)
+    texts = {label: as_text(label) for label in set(labels)}
+    width = min(WIDEST, max(map(len, texts.values())) + PADDING)
     if width > (cells.column_width or WIDEST):  # a hidden column has no width, and stays hidden
         changes.set(cells, "column_width", width)
-    return [texts[cell] for cell in column]
-
-
-def _make_room(source: Source, count: int, changes: Changes) -> None:
-    """Clear columns to the right of the data, and join them to whatever sorts the data's rows."""
-    sheet, block = source.sheet, source.block
-    if block.right + count >= LAST_COLUMN:
-        raise ClusterError("There is no room to the right of the data", "move it to the left")
-    new = block.columns(block.right + 1, count)
-    # One column more stays empty, or a neighbour would become part of the data.
-    if not is_empty(sheet, block.columns(new.left, count + 1)):
-        _insert_columns(sheet, new, changes)
-    if source.excel_table:
-        old = Box.of(source.excel_table.range)
-        changes.on_failure(new.on(sheet).clear_contents)  # Excel gives the new columns headers
-        changes.on_failure(source.excel_table.resize, old.on(sheet))
-        source.excel_table.resize(replace(old, right=new.right).on(sheet))
-    elif (arrows := native.filter_arrows(sheet)) and (old := Box.parse(arrows)) & block:
-        changes.on_failure(native.put_filter_arrows, sheet, arrows)
-        native.put_filter_arrows(sheet, replace(old, right=max(old.right, new.right)).address)
-
-
-def _insert_columns(sheet: Sheet, new: Box, changes: Changes) -> None:
-    seam = formulas(sheet, used(sheet).columns(new.left - 1, 2))
-    if any(all(pair) for row, pair in enumerate(seam, 1) if not new.top <= row <= new.bottom):
-        raise ClusterError(
-            "The labels need empty columns to the right of the data, and inserting them would "
-            "split another table",
-            "move the data to a sheet of its own",
-        )
-    whole = replace(new, top=1, bottom=LAST_ROW)
-
-    def remove() -> None:
-        # Not if the insertion never happened, nor if the user has typed there since.
-        if used(sheet).right > right and is_empty(sheet, used(sheet).columns(new.left, new.width)):
-            whole.on(sheet).delete("left")
-
-    right = used(sheet).right
-    changes.on_failure(remove)
-    whole.on(sheet).insert("right")
-
-
-def _match_header(sheet: Sheet, cell: Box, changes: Changes) -> None:
-    model, header = cell.columns(cell.left - 1).on(sheet), cell.on(sheet)
-    changes.set(header, "color", model.color)
-    if isinstance(bold := model.font.bold, bool):  # text that is partly bold has no one answer
-        changes.set(header.font, "bold", bold)
-    if colour := native.font_colour(model):
-        changes.set(header.font, "color", colour)
+    return list(map(texts.__getitem__, labels))

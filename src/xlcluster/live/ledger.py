@@ -7,17 +7,18 @@ a sheet or inserts rows, and then facts about it as JSON. No fact holds a custom
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from xlwings import Book, Sheet
+from xlwings import Sheet
 
 from xlcluster.errors import ClusterError
 from xlcluster.live import native
-from xlcluster.live.cells import A1, Box, Texts, formulas, quoted, unquoted, used
+from xlcluster.live.cells import A1, Box, Texts, formulas, quoted, unquoted
 from xlcluster.live.changes import Changes
+from xlcluster.live.tabs import Tabs
 from xlcluster.wording import unused_name
 
 NAME = "xlcluster"
@@ -51,9 +52,9 @@ class Entry:
 
 
 class Ledger:
-    def __init__(self, book: Book) -> None:
-        self.book, self.sheets = book, book.sheets
-        self._sheet, (heading, *rows) = self._find()
+    def __init__(self, tabs: Tabs) -> None:
+        self.tabs, self.book, self.sheets = tabs, tabs.book, tabs.sheets
+        self._name, (heading, *rows) = self._find()
         self.version = _version(heading)
         self.entries: dict[Key, Entry] = {}
         self.next_dataset = 1
@@ -69,7 +70,7 @@ class Ledger:
 
     def start(self, after: Sheet, changes: Changes) -> None:
         """Add the sheet, if there is none yet. The tabs must not be grouped."""
-        if self._sheet:
+        if self._name:
             return
         name = unused_name(NAME, native.sheet_names(self.book))
         unnamed = native.add_sheet(self.book, after)
@@ -80,40 +81,37 @@ class Ledger:
 
         changes.on_failure(remove)
         native.name_sheet(unnamed, name)
-        sheet = self._sheet = self.sheets[name]
-        sheet.visible = False
+        self._name, self.sheets[name].visible = name, False
 
     def save(self, entries: Mapping[Key, Entry | None], changes: Changes | None = None) -> None:
         """In one write, so that the record is never half new."""
-        assert self._sheet
-        box = used(self._sheet)
-        present = formulas(self._sheet, box)  # afresh, since Excel may have moved the references
+        present = self.tabs.texts(self._name)  # afresh, since Excel may have moved the references
         by_key = {key: row for key, row in _by_key(present[1:]).items() if key not in entries}
         by_key |= {key: _row(key, entry) for key, entry in entries.items() if entry}
         rows = [[HEADING, f"Format {FORMAT_VERSION}"], *by_key.values()]
-        box |= Box(1, 1, len(rows), max(map(len, rows)))
+        box = Box(1, 1, max(len(rows), len(present)), max(map(len, [*rows, *present])))
         if changes:
             changes.on_failure(self._write, box, present)
         self._write(box, rows)
 
     def _write(self, box: Box, rows: Texts) -> None:
-        assert self._sheet
-        rows = [*rows, *[[]] * (box.height - len(rows))]
-        padded = [row + [""] * (box.width - len(row)) for row in rows]
-        native.enter_formulas(box.on(self._sheet), padded)
+        padded = [[""] * box.width for _ in range(box.height)]
+        for cells, row in zip(padded, rows, strict=False):
+            cells[: len(row)] = row
+        native.enter_formulas(box.on(self.sheets[self._name]), padded)
 
-    def _find(self) -> tuple[Sheet | None, Texts]:
+    def _find(self) -> tuple[str, Texts]:
+        """The sheet's name and rows. The name is empty if there is no such sheet yet."""
         with suppress(Exception):  # listing the sheets costs two calls for each
-            sheet = self.sheets[NAME]
-            if (rows := formulas(sheet, used(sheet)))[0][0] == HEADING:
-                return sheet, rows
+            if (rows := self.tabs.texts(NAME))[0][0] == HEADING:
+                return NAME, rows
         for name in native.sheet_names(self.book):
-            if name.startswith(NAME) and formulas(sheet := self.sheets[name], A1) == [[HEADING]]:
-                return sheet, formulas(sheet, used(sheet))
-        return None, [[HEADING, f"Format {FORMAT_VERSION}"]]
+            if name.startswith(NAME) and formulas(self.sheets[name], A1)[0][0] == HEADING:
+                return name, self.tabs.texts(name)
+        return "", [[HEADING, f"Format {FORMAT_VERSION}"]]
 
 
-def _version(heading: list[str]) -> int:
+def _version(heading: Sequence[str]) -> int:
     stated = re.fullmatch(r"Format (\d+)", "".join(heading[1:]))
     version = int(stated[1]) if stated else 1
     if version > FORMAT_VERSION:
@@ -123,7 +121,7 @@ def _version(heading: list[str]) -> int:
     return version
 
 
-def _by_key(rows: Texts) -> dict[Key, list[str]]:
+def _by_key(rows: Texts) -> dict[Key, Sequence[str]]:
     """Without empty and spoiled rows: what those recorded is now the user's."""
     by_key = {}
     for row in rows:
@@ -133,7 +131,7 @@ def _by_key(rows: Texts) -> dict[Key, list[str]]:
     return by_key
 
 
-def _decode(row: list[str]) -> Any:
+def _decode(row: Sequence[str]) -> Any:
     return json.loads("".join(piece[1:-1] for piece in row[1:]))
 
 

@@ -1,6 +1,5 @@
 """The one entry that every ribbon button calls."""
 
-import gc
 from collections.abc import Callable
 from functools import partial
 
@@ -76,7 +75,6 @@ def run(action: str, book_name: str, settings: str, *, app: App) -> str:
             "or click Example."
         )
     quiet = {"screen_updating": False, "display_alerts": False, "enable_events": False}
-    gc.disable()  # rows are millions of small lists, and collecting among them doubles the wait
     try:
         with (
             excel_settings(app, status_bar="Starting...", **quiet),
@@ -87,5 +85,3 @@ def run(action: str, book_name: str, settings: str, *, app: App) -> str:
         raise
     except ClusterError as error:
         return error.worded(questions.as_ribbon_control)
-    finally:
-        gc.enable()

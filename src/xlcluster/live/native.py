@@ -10,8 +10,6 @@ from xlwings import App, Book, Range, Sheet
 ON_MAC = sys.platform == "darwin"
 ASK_ABOUT_MACROS = 2  # msoAutomationSecurityByUI
 VISIBLE_CELLS = 12  # xlCellTypeVisible
-# Once a drop-down list has been opened, Excel counts its arrow among the sheet's shapes.
-LIST_ARROW = "Drop Down"
 PAGE_SETUP = {
     "PrintArea": "print_area",
     "PrintTitleRows": "print_title_rows",
@@ -121,14 +119,6 @@ def go_to(book: Book, sheet: Sheet) -> None:
         sheet.api.Select()
 
 
-def copy_sheet(sheet: Sheet, after: Sheet) -> None:
-    """Sheet.copy also lists every sheet twice, and takes any new name for the copy's."""
-    if ON_MAC:
-        sheet.api.copy_worksheet(after_=after.api)
-    else:
-        sheet.api.Copy(Before=None, After=after.api)
-
-
 def add_sheet(book: Book, after: Sheet) -> Any:
     """Gives its `api`. Sheets.add moves the user's tabs about when a chart sheet comes earlier."""
     if ON_MAC:
@@ -153,15 +143,6 @@ def enter_formulas(cells: Range, rows: list[list[str]]) -> None:
         cells.api.formula.set(rows)
     else:
         cells.api.Formula = rows
-
-
-def copy_cells(sheet: Sheet, target: Sheet) -> None:
-    """Every cell with its size, format and drop-down, and the pictures and charts over them."""
-    corner = target.range("A1").api
-    if ON_MAC:
-        sheet.api.cells["$1:$1048576"].copy_range(destination=corner)
-    else:
-        sheet.api.Cells.Copy(Destination=corner)
 
 
 def is_protected(sheet: Sheet) -> bool:
@@ -220,31 +201,6 @@ def copy_page_setup(sheet: Sheet, target: Sheet, members: list[str]) -> None:
         model, setup = sheet.api.PageSetup, target.api.PageSetup
         for member in members:
             setattr(setup, member, getattr(model, member))
-
-
-def shape_names(sheet: Sheet) -> list[str]:
-    """Of the pictures, charts, notes, text boxes and whatever else lies over the cells."""
-    if ON_MAC:
-        names = sheet.api.shapes.name.get()  # of no shapes, this is a missing value
-        names = names if isinstance(names, list) else []
-    else:
-        names = [shape.Name for shape in sheet.api.Shapes]
-    return [name for name in names if not name.startswith(LIST_ARROW)]
-
-
-def has_threaded_comments(sheet: Sheet) -> bool:
-    """AppleScript cannot see them, and Excel 2019 has none."""
-    try:
-        return not ON_MAC and bool(sheet.api.CommentsThreaded.Count)
-    except AttributeError:
-        return False
-
-
-def delete_shape(sheet: Sheet, name: str) -> None:
-    if ON_MAC:
-        sheet.api.shapes[name].delete()
-    else:
-        sheet.api.Shapes.Item(name).Delete()
 
 
 def chart_series(sheet: Sheet) -> list[Any]:

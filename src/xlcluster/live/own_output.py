@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from xlcluster.live.cells import Box, Grid, Texts, unquoted
+from xlcluster.live.cells import Box, CellArray, Texts, unquoted
 from xlcluster.live.ledger import Entry, Ledger
 from xlcluster.reading.cells import as_text
 from xlcluster.reading.vocabulary import words
@@ -23,26 +23,18 @@ _REFERENCE = re.compile(
 _TABLE_COLUMN = re.compile(r"\[@?([^\[\]]+)\]")
 
 
-def own_columns(ledger: Ledger, sheet: str, box: Box, cells: Grid, entered: Texts) -> set[int]:
+def own_columns(ledger: Ledger, sheet: str, box: Box, cells: CellArray, entered: Texts) -> set[int]:
     """Label columns under any header, copies of them, and formulas that read any of those.
 
     `cells` holds the values of `box`, and `entered` the formulas in its top rows.
     """
     recorded = [entry for entry in ledger.entries.values() if entry.is_labels]
-    own = set()
-    for index, top in enumerate(zip(*cells[:SAMPLE_ROWS], strict=True)):
-        column = box.columns(box.left + index)
-        here = [entry for entry in recorded if entry.sheet == sheet and entry.box & column]
-        is_named_so = recorded and {"cluster", "segment"} & set(words(_header(top)))
-        if here or is_named_so:
-            by_value = Counter(row[index] for row in cells if row[index] is not None)
-            counts = Counter({as_text(value): count for value, count in by_value.items()})
-            del counts[_header(top)]
-            is_copy = any(set(counts) <= _texts(entry) for entry in recorded)
-            if is_copy or any(_still_holds_labels(counts, entry) for entry in here):
-                own.add(column.left)
-
-    columns = dict(enumerate(zip(*entered, strict=True), box.left))
+    own = {
+        column.left
+        for column, values in zip(box.each_column(), cells.T, strict=True)
+        if recorded and _holds_labels(sheet, column, values, recorded)
+    }
+    texts_by_column = dict(enumerate(zip(*entered, strict=True), box.left))
     elsewhere = [entry for entry in recorded if entry.sheet != sheet]
     reports = {
         entry.sheet
@@ -50,12 +42,13 @@ def own_columns(ledger: Ledger, sheet: str, box: Box, cells: Grid, entered: Text
         if entry.is_sheet and role not in SHEETS_OF_MEASURES
     }
     while True:  # a formula may read another that reads a label
-        sources = {(sheet, column) for column in own} | {(e.sheet, e.box.left) for e in elsewhere}
-        headers = {_header(columns[column]) for column in own}
+        sources = {(sheet, column) for column in own}
+        sources |= {(entry.sheet, entry.box.left) for entry in elsewhere}
+        headers = {_header(texts_by_column[column]) for column in own}
         headers |= {entry.facts["header"] for entry in elsewhere}
         readers = {
             column
-            for column, texts in columns.items()
+            for column, texts in texts_by_column.items()
             if _reads(_usual_formula(texts), sheet, sources, headers, reports)
         }
         if readers <= own:
@@ -63,7 +56,18 @@ def own_columns(ledger: Ledger, sheet: str, box: Box, cells: Grid, entered: Text
         own |= readers
 
 
-def _header(top: tuple[object, ...]) -> str:
+def _holds_labels(sheet: str, column: Box, values: CellArray, recorded: list[Entry]) -> bool:
+    header = _header(values[:SAMPLE_ROWS])
+    here = [entry for entry in recorded if entry.sheet == sheet and entry.box & column]
+    if not (here or {"cluster", "segment"} & set(words(header))):
+        return False
+    counts = Counter({as_text(value): count for value, count in Counter(values).items()})
+    del counts[header], counts[""]
+    is_copy = any(set(counts) <= _texts(entry) for entry in recorded)
+    return is_copy or any(_still_holds_labels(counts, entry) for entry in here)
+
+
+def _header(top: Iterable[object]) -> str:
     return next((as_text(cell) for cell in top if cell not in (None, "")), "")
 
 
@@ -90,10 +94,10 @@ def _reads(
 ) -> bool:
     if _LABELLING_FORMULA.search(formula) or headers & set(_TABLE_COLUMN.findall(formula)):
         return True
-    return any(
-        name in reports or any(other == name and left <= at <= right for other, at in sources)
-        for name, left, right in _references(formula, sheet)
-    )
+    for name, left, right in _references(formula, sheet):
+        if name in reports or any((name, column) in sources for column in range(left, right + 1)):
+            return True
+    return False
 
 
 def _references(formula: str, sheet: str) -> Iterator[tuple[str, int, int]]:

@@ -20,7 +20,7 @@ def page(sheets: Sequence[str], **content: Value) -> Filled:
 
 
 def block(headers: Sequence[str], rows: Sequence[Sequence[Any]]) -> Block:
-    return Block([Field(name, [row[at] for row in rows]) for at, name in enumerate(headers)])
+    return Block(list(map(Field, headers, zip(*rows, strict=True))))
 
 
 def example_workbook(*more_sheets: str) -> Filled:

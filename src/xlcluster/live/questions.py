@@ -85,7 +85,9 @@ def _settings(job: Job, headers: list[str], asked: list[Setting]) -> Block:
 def _offered(job: Job, asked: list[Setting], *, per_column: bool) -> list[Option]:
     options = setup_options(job.analysis.name, per_column=per_column)
     others = [OPTIONS[name] for name in dict.fromkeys(setting.option for setting in asked)]
-    return options + [o for o in others if o.per_column == per_column and o not in options]
+    return options + [
+        each for each in others if each.per_column == per_column and each not in options
+    ]
 
 
 def _question(asked: list[Setting], option: Option, column: str | None = None) -> Setting | None:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from xlwings import Sheet
 
 from xlcluster.errors import ClusterError, RangeError
-from xlcluster.formulas.cells import MAX_CELLS
-from xlcluster.live.cells import Box, Grid, used, values
+from xlcluster.formulas.cells import MAX_CELLS, Grid
+from xlcluster.live.cells import Box, CellArray, used, value_array
 from xlcluster.reading.cells import as_text
 from xlcluster.reading.headers import is_own_output
 from xlcluster.reading.layout import Kind, kind_of_cell
@@ -30,8 +31,8 @@ class Snapshot:
                 f"These {box.size:,} cells are more than the {MAX_CELLS:,} that go through Excel",
                 'select fewer, or save the file and run "xlcluster report" on it',
             )
-        self.box, self._rows = box, values(sheet, box)
-        self._filled = np.array([[cell is not None for cell in row] for row in self._rows])
+        self.box, self._cells = box, value_array(sheet, box)
+        self._filled = pd.notna(self._cells)
 
     @classmethod
     def around(cls, sheet: Sheet, wanted: Box) -> "Snapshot":
@@ -44,17 +45,22 @@ class Snapshot:
         top, bottom = max(1, wanted.top - spare), min(whole.bottom, wanted.bottom + spare)
         return cls(sheet, replace(wanted, top=top, bottom=bottom))
 
-    def values(self, box: Box) -> Grid:
+    def array(self, box: Box) -> CellArray:
         """Of the part of `box` that was read."""
-        if not (part := box & self.box):
-            return []
-        rows, columns = self._slices(part)
-        return [row[columns] for row in self._rows[rows]]
+        part = box & self.box
+        return self._cells[self._slices(part)] if part else self._cells[:0]
+
+    def values(self, box: Box) -> Grid:
+        rows: Grid = self.array(box).tolist()
+        return rows
 
     def filled_rows(self, box: Box) -> list[int]:
         if not (part := box & self.box):
             return []
-        return list((np.flatnonzero(self._filled[self._slices(part)].any(1)) + part.top).tolist())
+        rows: list[int] = (
+            np.flatnonzero(self._filled[self._slices(part)].any(1)) + part.top
+        ).tolist()
+        return rows
 
     def trimmed(self, box: Box) -> Box:
         """A selection without its empty margins, such as the rest of a whole column."""

@@ -61,12 +61,10 @@ def assigned(job: Job, file: Path | None) -> Result:
 def choose_columns(job: Job) -> str:
     job.check_takes_sheets()
     options = job.options
-    if (options.method or job.analysis.default_method) != "auto":  # whose choice depends on k
-        options = replace(options, k=2)  # only the preparation shows, so the quickest will do
     if job.analysis is REPORT and not options.named_columns and looks_like_orders(job.table):
         # A weight of 1 changes nothing, but says that the lines themselves are meant.
         options = replace(options, weights={job.table.names[0]: 1.0})
-    return job.show(render(job.segment(options), sheets=["Setup"]))
+    return job.show(render(job.segment(options, any_k=True), sheets=["Setup"]))
 
 
 def one_sheet(job: Job, name: str) -> str:

@@ -6,17 +6,14 @@ from xlcluster.errors import ClusterError
 from xlcluster.live import native
 from xlcluster.live.cells import used, values
 from xlcluster.live.job import Job
-from xlcluster.reading.files import read_sheets
 from xlcluster.segmenting.model import Model
-from xlcluster.segmenting.saved.load import read_model
+from xlcluster.segmenting.saved.load import load_model, read_model
 
 
 def saved_model(job: Job, file: Path | None, *, with_members: bool) -> Model:
     """From the file that was picked; or this data's own; or the latest that fits its columns."""
     if file:
-        if model := read_model(read_sheets(file)):
-            return model
-        raise ClusterError(f"{file.name} has no saved segments", "pick one with a Model sheet")
+        return load_model(file, with_members)
     datasets = [dataset for dataset, role in job.ledger.entries if role == "Model"]
     datasets.sort(key=lambda dataset: (dataset == job.dataset, dataset), reverse=True)
     models = [model for dataset in datasets if (model := job.model(dataset, with_members))]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlcluster.errors import ClusterError
-from xlcluster.live.cells import values
+from xlcluster.live.cells import value_array
 from xlcluster.live.job import Job
 from xlcluster.live.label_edits import on_table_rows
 from xlcluster.live.labels import ROLES, customers_role
@@ -24,6 +24,7 @@ def as_shown(job: Job, result: Result, written_names: Mapping[str, int]) -> Resu
     by_number = {str(cluster.number): index for index, cluster in enumerate(clusters)}
     by_name = {name_key(cluster.name): index for index, cluster in enumerate(clusters)}
     by_name |= {name_key(name): by_number[str(number)] for name, number in written_names.items()}
+    # Those two marks index from the end, and so stand for themselves.
     segment_of = np.append(rows.segment_of_cluster, [UNKNOWN, NO_SEGMENT])
     computed = rows.prepared.aligned(rows.placement.labels, NO_SEGMENT)
     labels = computed.copy()
@@ -32,7 +33,7 @@ def as_shown(job: Job, result: Result, written_names: Mapping[str, int]) -> Resu
         known = {"": NO_SEGMENT} | (by_number if role == "Cluster" else by_name)
         meaning = {text: known.get(name_key(text), UNKNOWN) for text in set(texts)}
         shown = np.array([meaning[text] for text in texts])
-        for row in np.flatnonzero(segment_of[shown] != segment_of[computed]):
+        for row in np.flatnonzero(segment_of[shown] != segment_of[computed]).tolist():
             if shown[row] == UNKNOWN:
                 why = f"has '{texts[row]}' under {role}, which is none of the segments"
                 raise _refusal(result, row, why, "correct it; rename a segment on the Summary")
@@ -65,7 +66,7 @@ def _beside_the_data(job: Job, result: Result) -> dict[str, list[str]]:
         entry = job.ledger.entries.get((job.dataset, role))
         if entry and entry.sheet == source.name:
             box = source.box.columns(entry.box.left)
-            texts = [as_text(cell) for (cell,) in values(source.sheet, box)]
+            texts = list(map(as_text, value_array(source.sheet, box)[:, 0]))
             if any(texts):
                 columns[role] = on_table_rows(texts, box.top, table).tolist()
     return columns

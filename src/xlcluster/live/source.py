@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from types import NoneType
 from typing import Any
 
+import numpy as np
 from xlwings import App, Sheet
 from xlwings.main import Table as ExcelTable
 
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError
 from xlcluster.live import native
-from xlcluster.live.cells import Box, Grid, formulas
+from xlcluster.live.cells import Box, CellArray, formulas
 from xlcluster.live.ledger import CELLS, Entry, Ledger
 from xlcluster.live.number_formats import portable
 from xlcluster.live.own_output import SAMPLE_ROWS, own_columns
@@ -34,23 +34,22 @@ class Source:
     box: Box  # the cells that were read
     block: Box  # the whole table or region, which a selection may be only a part of
     excel_table: ExcelTable | None
-    cells: Grid
+    cells: CellArray  # of `box`
     ledger: Ledger
     datasets: list[int]  # those on record for these cells, with the likeliest last
-    facts: dict[str, Any]
+    facts: dict[str, Any]  # for the ledger, to find the same data from a sheet of the report
 
     def read(self, options: Options, saved: Reading, keep_column: int | None = None) -> Table:
         """The table without our own output, read from A1 so that it goes by the sheet's numbers."""
-        above, margin = self.box.top - 1, [None] * (self.box.left - 1)
-        cells = [[None] * self.box.right] * above + [margin + row for row in self.cells]
+        above, margin = self.box.top - 1, self.box.left - 1
+        cells = np.full((self.box.bottom, self.box.right), None)
+        cells[above:, margin:] = self.cells
         own = sorted(column for column in self._own_columns if column != keep_column)
-        for column in own:
-            for row in cells:
-                row[column - 1] = None
-        formats = [[*margin, *self._formats]] * (above + FORMATTED_ROWS)
+        cells[:, [column - 1 for column in own]] = None
+        formats = [[None] * margin + self._formats] * (above + FORMATTED_ROWS)
         hidden_columns, hides_rows = self._hidden
         table = read_grid(
-            cells,
+            cells.tolist(),
             formats=formats,
             options=options,
             saved=saved,
@@ -65,7 +64,7 @@ class Source:
         """The hidden columns, and whether any row is hidden."""
         if native.visible_address(self.box.on(self.sheet)) == self.box.address:
             return [], False
-        columns = [self.box.columns(left) for left in range(self.box.left, self.box.right + 1)]
+        columns = self.box.each_column()
         shown = [column for column in columns if column.on(self.sheet).column_width != 0]
         visible = native.visible_address(shown[0].on(self.sheet)) if shown else None
         hides_rows = visible != shown[0].address if visible else native.is_filtered(self.sheet)
@@ -80,74 +79,88 @@ class Source:
     def _formats(self) -> list[str | None]:
         """Each column's number format, from a well-filled row that is no title and no total."""
         middle = len(self.cells) // 2
-        sample = self.cells[middle : middle + FORMATTED_ROWS]
+        sample = self.cells[middle : middle + FORMATTED_ROWS].tolist()
         blanks = [row.count(None) for row in sample[:-1] or sample]
         row = self.box.rows(self.box.top + middle + blanks.index(min(blanks)))
-        if (shared := row.on(self.sheet).number_format) is not None:
-            return [portable(shared)] * row.width
-        return [
-            portable(row.columns(column).on(self.sheet).number_format)
-            if column not in self._own_columns and not set(map(type, cells)) <= {str, NoneType}
-            else None
-            for column, cells in enumerate(zip(*sample, strict=True), row.left)
-        ]
+        return list(map(portable, self.ledger.tabs.number_formats(self.name, row)))
 
     def _set_aside(self, own: list[int]) -> list[Assumption]:
         """A column that is headed Cluster or Segment goes without saying."""
-        tops = zip(*self.cells[:SAMPLE_ROWS], strict=True)
         letters = [
             column_letters(column - 1)
-            for column, cells in enumerate(tops, self.box.left)
+            for column, cells in enumerate(self.cells[:SAMPLE_ROWS].T, self.box.left)
             if column in own and not any(is_own_output(str(cell)) for cell in cells)
         ]
         why = "it comes from earlier segments"
         return [Assumption(f"Column {letter} is set aside", why) for letter in letters]
 
 
-def find_source(app: App, ledger: Ledger, whole: bool = False) -> Source:
-    """The selection, or the table or region around it. On a sheet of ours, that sheet's data."""
+def find_source(ledger: Ledger, whole: bool = False) -> Source:
+    """The selection, or the table or region around it. On a sheet of ours, that sheet's data.
+
+    With `whole`, a selection of several rows still means the whole table.
+    """
     sheet = active = ledger.sheets.active
     name = active.name
     if earlier := _data_behind(name, ledger):
         sheet, name = ledger.sheets[earlier.sheet], earlier.sheet
         picked = earlier.box if earlier.facts["selected"] else earlier.box.rows(earlier.box.top)
     else:
-        picked = _selection(app)
+        picked = _selection(ledger.tabs.app)
     announce(f"Reading {name}")
     datasets = {
         dataset: entry
         for (dataset, role), entry in ledger.entries.items()
         if role == CELLS and entry.sheet == name
     }
-    snapshot = Snapshot.around(sheet, picked) if picked.height > 1 else None
-    selected = picked.height > 1 and not whole
-    if snapshot:
+    is_selection, snapshot = picked.height > 1 and not whole, None
+    if picked.height > 1:
+        snapshot = Snapshot.around(sheet, picked)
         picked = snapshot.trimmed(picked)
-    cell = _cell_within(picked)
-    if excel_table := cell.on(sheet).table:
-        block = Box.of(excel_table.range)
-        snapshot = snapshot if snapshot and selected else Snapshot(sheet, block)
-    else:
-        region = Box.of(cell.on(sheet).current_region)
-        snapshot = snapshot if snapshot and selected else Snapshot.around(sheet, region)
-        block = region_around(snapshot, region, [entry.box.top for entry in datasets.values()])
-
-    if selected and earlier and earlier.facts["to_the_end"]:  # with the rows added since
-        picked = replace(picked, bottom=max(picked.bottom, block.bottom))
-    if selected and picked.top == block.top + 1:  # numbers selected without their header
-        picked = replace(picked, top=block.top)
-    box = picked if selected else block
-    facts = {"selected": selected, "to_the_end": box.bottom >= block.bottom}
+    known_tops = [entry.box.top for entry in datasets.values()]
+    block, excel_table, snapshot = _surroundings(
+        sheet, _cell_within(picked), snapshot if is_selection else None, known_tops
+    )
+    if is_selection:
+        if earlier and earlier.facts["to_the_end"]:  # with the rows added since
+            picked = replace(picked, bottom=max(picked.bottom, block.bottom))
+        if picked.top == block.top + 1:  # numbers selected without their header
+            picked = replace(picked, top=block.top)
+    box = picked if is_selection else block
+    facts = {"selected": is_selection, "to_the_end": box.bottom >= block.bottom}
     if excel_table and excel_table.show_totals:
         box = replace(box, bottom=min(box.bottom, block.bottom - 1))
-    if selected:
-        block, excel_table = block | picked, excel_table if picked.right <= block.right else None
     if box.height < 2:
         raise ClusterError(*NO_DATA)
-    cells = (snapshot if box & snapshot.box == box else Snapshot(sheet, box)).values(box)
-    known = [dataset for dataset, entry in datasets.items() if entry.box & block]
-    known.sort(key=lambda dataset: datasets[dataset] is earlier)
-    return Source(active, sheet, name, picked, box, block, excel_table, cells, ledger, known, facts)
+    if box & snapshot.box != box:
+        snapshot = Snapshot(sheet, box)
+    known = [dataset for dataset, entry in datasets.items() if entry.box & (block | box)]
+    return Source(
+        active=active,
+        sheet=sheet,
+        name=name,
+        picked=picked,
+        box=box,
+        block=block | box,
+        excel_table=excel_table if box.right <= block.right else None,
+        cells=snapshot.array(box),
+        ledger=ledger,
+        datasets=sorted(known, key=lambda dataset: datasets[dataset] is earlier),
+        facts=facts,
+    )
+
+
+def _surroundings(
+    sheet: Sheet, cell: Box, snapshot: Snapshot | None, known_tops: list[int]
+) -> tuple[Box, ExcelTable | None, Snapshot]:
+    """The Excel table or the region that a cell lies in, and the values, unless already read."""
+    anchor = cell.on(sheet)
+    if excel_table := anchor.table:
+        block = Box.of(excel_table.range)
+        return block, excel_table, snapshot or Snapshot(sheet, block)
+    region = Box.of(anchor.current_region)
+    snapshot = snapshot or Snapshot.around(sheet, region)
+    return region_around(snapshot, region, known_tops), None, snapshot
 
 
 def _data_behind(sheet_name: str, ledger: Ledger) -> Entry | None:

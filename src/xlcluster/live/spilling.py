@@ -6,14 +6,18 @@ from xlwings import Sheet
 
 from xlcluster import udfs
 from xlcluster.errors import ClusterError
+from xlcluster.formulas.cells import Grid
 from xlcluster.live import native
 from xlcluster.live.cells import Box, formulas, is_empty, used
 from xlcluster.live.changes import Changes
 from xlcluster.live.job import Job
 from xlcluster.live.labels import check_writable
 from xlcluster.live.ledger import Entry
+from xlcluster.options import Options
+from xlcluster.reading.grid import read_grid
 
 ROLE = "formulas"
+WIDTH = 2  # columns: the numbers, and the names
 
 
 def insert_formulas(job: Job) -> str:
@@ -47,8 +51,11 @@ def enter(sheet: Sheet, box: Box, formula: str) -> None:
 
 def _agreeing_arguments(job: Job, data: Box) -> tuple[int | None, str | None]:
     """The k and method with which the formula gives the labels of Find Segments."""
-    result, options = job.segment(), job.options
-    cells = [row[: data.width] for row in job.source.cells]
+    options, cells = job.options, job.source.cells[:, : data.width].tolist()
+    if _formula_has_the_same_input(job, cells):
+        job.segment(any_k=True)  # refuses whatever the formula would only show an error for
+        return options.k, options.method
+    result = job.segment()
     has_segment = result.rows.prepared.used
     rows = (result.rows.table.grid_rows + 1 - data.top)[has_segment]
     # The formula has no Smallest, but can be told the number of segments which that led to.
@@ -62,10 +69,19 @@ def _agreeing_arguments(job: Job, data: Box) -> tuple[int | None, str | None]:
     )
 
 
+def _formula_has_the_same_input(job: Job, cells: Grid) -> bool:
+    """Then it gives the same labels, and they need not be worked out to be compared."""
+    options, previous = job.options, job.previous
+    has_merges = previous and len(previous.segments) < len(previous.clusters)
+    if has_merges or options != Options(k=options.k, method=options.method):
+        return False
+    return read_grid(cells).frame.equals(job.table.frame)
+
+
 def _clear_place(job: Job, data: Box, changes: Changes) -> Box:
     """Where our formulas already are, or else the first empty columns to the right."""
     sheet, old = job.source.sheet, job.ledger.entries.get((job.dataset, ROLE))
-    if old and old.sheet == job.source.name and old.box.width == 2:
+    if old and old.sheet == job.source.name and old.box.width == WIDTH:
         first, *rest = formulas(sheet, old.box)
         are_ours = "_LABELS(" in first[0] and "CLUSTER_NAMES(" in first[1]
         if are_ours and all(text in ("", *first) for row in rest for text in row):
@@ -75,5 +91,5 @@ def _clear_place(job: Job, data: Box, changes: Changes) -> Box:
             old.box.on(sheet).clear_contents()
     # A gap on either side keeps the formulas out of a table, where they could not spill.
     columns = range(job.source.block.right + 1, max(used(sheet).right, job.source.block.right) + 2)
-    gap = next(left for left in columns if is_empty(sheet, data.columns(left, 4)))
-    return data.columns(gap + 1, 2)
+    gap = next(left for left in columns if is_empty(sheet, data.columns(left, WIDTH + 2)))
+    return data.columns(gap + 1, WIDTH)

@@ -18,9 +18,11 @@ from xlcluster.templating.content import Block, Field
 from xlcluster.wording import counted, listed
 
 MOST_ROWS = 50
+MOST_STARTS = 12  # that the opening sentence names
 HEADING_FILL = "DDE6F0"
 
 Line = tuple[bool, list[Any]]  # whether it is a heading, and its cells
+EMPTY_LINE: Line = (False, [])
 
 
 def step_by_step(job: Job) -> str:
@@ -42,7 +44,9 @@ def step_by_step(job: Job) -> str:
         names = [as_text(value) for value in table.cells(identifier)[prepared.used]]
     rounds = kmeans_steps(points, points[start])
     lines = _lines(rounds, names, prepared.recipe.feature_names)
-    starts = listed((f"c{at} = {names[row]}" for at, row in enumerate(start, 1)), most=12)
+    starts = listed(
+        (f"c{number} = {names[row]}" for number, row in enumerate(start, 1)), MOST_STARTS
+    )
     story = (
         f"Start from {starts}. Assign each row to its nearest centroid, move each centroid to the "
         f"mean of its rows, and repeat. After {counted(len(rounds), 'round')}, nothing moves."
@@ -51,22 +55,24 @@ def step_by_step(job: Job) -> str:
 
 
 def _lines(rounds: list[Round], names: list[str], features: list[str]) -> list[Line]:
-    centres = [f"c{at + 1}" for at in range(len(rounds[0].centroids))]
+    centres = [f"c{index + 1}" for index in range(len(rounds[0].centroids))]
     lines: list[Line] = []
     for number, (distances, labels, centroids) in enumerate(rounds, 1):
         headings = [f"Distance to {centre}" for centre in centres]
         lines.append((True, [f"Round {number}: assign", *headings, "Assigned"]))
         assigned = zip(names, distances.tolist(), labels, strict=True)
         lines += [(False, [name, *row, centres[label]]) for name, row, label in assigned]
-        lines += [(False, []), (True, [f"Round {number}: move", *features])]
+        lines += [EMPTY_LINE, (True, [f"Round {number}: move", *features])]
         moved = zip(centres, centroids.tolist(), strict=True)
-        lines += [*((False, [centre, *row]) for centre, row in moved), (False, [])]
+        lines += [(False, [centre, *row]) for centre, row in moved]
+        lines.append(EMPTY_LINE)
     return lines[:-1]
 
 
 def _block(lines: list[Line]) -> Block:
     fields = []
     for column in zip_longest(*(cells for _, cells in lines)):
-        headed = (is_heading and cell for (is_heading, _), cell in zip(lines, column, strict=True))
-        fields.append(Field("", column, "#,##0.00", [HEADING_FILL if h else None for h in headed]))
+        cells = zip(column, lines, strict=True)
+        fills = [HEADING_FILL if cell and is_heading else None for cell, (is_heading, _) in cells]
+        fields.append(Field("", column, "#,##0.00", fills))
     return Block(fields, header=False)

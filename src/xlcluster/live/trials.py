@@ -15,18 +15,22 @@ from xlwings import App, Book
 
 from xlcluster.errors import ClusterError
 from xlcluster.formulas import examples
+from xlcluster.formulas.cells import Grid
 from xlcluster.formulas.declaration import formulas as worksheet_functions
 from xlcluster.live import native
-from xlcluster.live.cells import Box, Grid, formulas, used, values
+from xlcluster.live.cells import Box, formulas, used, values
 from xlcluster.live.delivery import LAST_STEP
 from xlcluster.live.job import Job
 from xlcluster.live.request import Request
 from xlcluster.live.spilling import enter
+from xlcluster.live.tabs import Tabs
 from xlcluster.progress import listening
 from xlcluster.reports.render import builtin, render
 
 Click = Callable[[str, Request], str]
 Trial = tuple[str, Callable[[], None]]
+
+COLUMNS_PER_ANSWER = 10
 
 
 class Mismatch(Exception):
@@ -71,7 +75,7 @@ class Trials:
         for label in ("Example", "Lesson", "Help"):
             yield label, partial(self.opens, label.lower(), label)
         for index, function in enumerate(worksheet_functions().values()):
-            yield function.name, partial(self.answers_as_python, function.example, 10 * index + 11)
+            yield function.name, partial(self.answers_as_python, function.example, index)
 
     def finds(self, k: int) -> None:
         """Every cell, picture and label is as it was rendered."""
@@ -85,7 +89,7 @@ class Trials:
         for name, drawings in filled.drawing_counts.items():
             cells = rendered.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
             _compare(name, self.grid(name), cells)
-            shapes = native.shape_names(self.book.sheets[name])
+            shapes = Tabs(self.app, self.book).shapes(name)
             _expect(len(shapes) >= drawings, f"{name} lacks a picture or a chart.")
         labels = zip(result.row_numbers.tolist(), result.row_names, strict=True)
         _compare("The labels", self.last_columns(2), [list(pair) for pair in labels])
@@ -167,7 +171,8 @@ class Trials:
         (name,) = (name for name in opened if name.startswith(stem))
         self.app.books[name].close()
 
-    def answers_as_python(self, example: str, column: int) -> None:
+    def answers_as_python(self, example: str, index: int) -> None:
+        column = COLUMNS_PER_ANSWER * (index + 1) + 1  # to the right of the shops
         answer = examples.evaluate(example)
         rows = answer if isinstance(answer, list) else [[answer]]
         box = Box(1, column, len(rows), column + len(rows[0]) - 1)
