@@ -99,7 +99,7 @@ def test_formulas_give_the_labels_of_find_segments(desk, method, spills, buyers)
 
 def test_formulas_are_refused_where_they_would_fail_or_differ(done):
     assert "from 2" in done.click("formulas", "Buyers!A1", k=1)
-    for number in (2, 3):
+    for number in (1, 3):
         done[done.find("Summary", "Cluster")].offset(number, 1).value = "The rest"
     assert "merged segments" in done.click("formulas", "Buyers!A1", k=3)
     assert len(done.grid("Buyers")[0]) == 7
