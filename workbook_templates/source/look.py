@@ -7,15 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from xlsxwriter import Workbook
+from xlsxwriter.worksheet import Worksheet
 
-NAVY, INK, GREY, RULE, PANEL, INPUT = (
-    "#1F3A5F",
-    "#1F2937",
-    "#6B7280",
-    "#D9DEE5",
-    "#EEF2F6",
-    "#FFFBEA",
-)
+from xlcluster.charts import data
+
+NAVY, INK, GREY = "#1F3A5F", f"#{data.INK}", f"#{data.GREY}"
+RULE, PANEL, INPUT = "#D9DEE5", "#EEF2F6", "#FFFBEA"
 A4 = 9
 
 Style = dict[str, Any]
@@ -54,6 +51,16 @@ def workbook(path: Path) -> Iterator[Workbook]:
         yield book
 
 
+def add_sheet(book: Workbook, name: str) -> Worksheet:
+    """With no gridlines, and ready to print under a footer with its name."""
+    sheet = book.add_worksheet(name)
+    sheet.hide_gridlines(2)
+    sheet.set_paper(A4)
+    sheet.set_margins(0.5, 0.5, 0.5, 0.6)
+    sheet.set_footer("&L&8&A&R&8&P / &N")
+    return sheet
+
+
 class Page:
     """A sheet that prints one page wide. Each call adds below what is already there."""
 
@@ -66,15 +73,11 @@ class Page:
         span: int = 0,
     ) -> None:
         """Sentences and pictures run across the first `span` columns, by default all."""
-        self.book, self.sheet, self.row = book, book.add_worksheet(name), 0
-        self.last = (span or len(widths)) - 1
+        self.book, self.sheet, self.row = book, add_sheet(book, name), 0
+        self.last_column = (span or len(widths)) - 1
         self._title, self._first_printed = "", 0
         for column, width in enumerate(widths):
             self.sheet.set_column(column, column, width)
-        self.sheet.hide_gridlines(2)
-        self.sheet.set_paper(A4)
-        self.sheet.set_margins(0.5, 0.5, 0.5, 0.6)
-        self.sheet.set_footer("&L&8&A&R&8&P / &N")
         self.sheet.fit_to_pages(1, 0)
         if landscape:
             self.sheet.set_landscape()
@@ -99,7 +102,7 @@ class Page:
 
     def end_print(self) -> None:
         """Whatever is added after this is for the screen only."""
-        self.sheet.print_area(self._first_printed, 0, self.row - 1, self.last)
+        self.sheet.print_area(self._first_printed, 0, self.row - 1, self.last_column)
 
     def repeat_in_print(self, row: int, first_column: bool = False) -> None:
         self.sheet.repeat_rows(row)
@@ -108,7 +111,9 @@ class Page:
 
     def text(self, text: str, style: Style = SENTENCE, height: float | None = None) -> None:
         self.sheet.set_row(self.row, height)
-        self.sheet.merge_range(self.row, 0, self.row, self.last, text, self.book.add_format(style))
+        self.sheet.merge_range(
+            self.row, 0, self.row, self.last_column, text, self.book.add_format(style)
+        )
         self.row += 1
 
     def gap(self, height: float = 8) -> None:
@@ -122,7 +127,7 @@ class Page:
         placeholder = only_with(name if optional else "") + f"{{{{ {name} }}}}"
         rows = [styles]
         if header:
-            aligned = ({key: s[key] for key in ("align", "indent") if key in s} for s in styles)
+            aligned = map(_alignment, styles)
             rows.insert(0, [HEADER | DIVIDED | alignment for alignment in aligned])
         for offset, row in enumerate(rows):
             for column, style in enumerate(row):
@@ -136,7 +141,7 @@ class Page:
         self._drawings(height, {f"{name}.picture": span for name, span in spans.items()})
 
     def chart(self, height: float, name: str) -> None:
-        self._drawings(height, {f"{name}.chart": (0, self.last)})
+        self._drawings(height, {f"{name}.chart": (0, self.last_column)})
 
     def _drawings(self, height: float, spans: dict[str, tuple[int, int]]) -> None:
         self.sheet.set_row(self.row, height)
@@ -144,6 +149,10 @@ class Page:
         for name, (first, last) in spans.items():
             self.sheet.merge_range(self.row, first, self.row, last, f"{{{{ {name} }}}}", area)
         self.row += 1
+
+
+def _alignment(style: Style) -> Style:
+    return {key: style[key] for key in ("align", "indent") if key in style}
 
 
 def only_with(name: str) -> str:

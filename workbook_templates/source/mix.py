@@ -11,7 +11,7 @@ from workbook_templates.source.look import CENTRED, NOTE, TEXT, Page, workbook
 def build(path: Path) -> None:
     with workbook(path) as book:
         reports.summary(book, with_actions=True)
-        for sheet in (_mix, reports.orders, reports.setup, reports.model, reports.data):
+        for sheet in (_mix, reports.orders, *reports.LAST_SHEETS):
             sheet(book)
 
 
@@ -20,7 +20,7 @@ def _mix(book: Workbook) -> None:
     figures = [TEXT, CENTRED | {"text_wrap": True}]
     page.title("{{ mix.title }}")
     page.text("{{ mix.note }}", NOTE, 30)
-    page.pictures(250, mix=(0, page.last))
+    page.pictures(250, mix=(0, page.last_column))
     page.heading("Who they are")
     page.table("mix.customers", figures)
     page.heading("Every share")

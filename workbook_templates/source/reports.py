@@ -29,25 +29,14 @@ RENAMING = "To rename a segment, type over its name. Two with one name merge on 
 def report(path: Path) -> None:
     with workbook(path) as book:
         summary(book, with_actions=False)
-        for sheet in (
-            profile,
-            explained,
-            unusual,
-            choosing_k,
-            dendrogram,
-            setup,
-            model,
-            data,
-        ):
+        for sheet in (*SEARCH_SHEETS, *LAST_SHEETS):
             sheet(book)
 
 
 def rfm(path: Path) -> None:
     with workbook(path) as book:
         summary(book, with_actions=True)
-        for sheet in (profile, explained, unusual, choosing_k, dendrogram, orders):
-            sheet(book)
-        for sheet in (setup, model, data):
+        for sheet in (*SEARCH_SHEETS, orders, *LAST_SHEETS):
             sheet(book)
 
 
@@ -98,7 +87,7 @@ def profile(book: Workbook) -> None:
     figures = [TEXT, CENTRED | {"text_wrap": True}]
     page.title("How the segments differ")
     page.text("Each dot is a row, and rows that are alike lie close together.", NOTE)
-    page.pictures(270, map=(0, page.last))
+    page.pictures(270, map=(0, page.last_column))
     page.heading("Averages")
     page.text("{{ profile.note }}", NOTE)
     body = page.table("profile.means", figures)
@@ -256,3 +245,7 @@ def data(book: Workbook) -> None:
     page.sheet.freeze_panes(1, 0)
     page.sheet.autofilter(0, 0, 1, 0)
     page.repeat_in_print(0, first_column=True)
+
+
+SEARCH_SHEETS = (profile, explained, unusual, choosing_k, dendrogram)
+LAST_SHEETS = (setup, model, data)

@@ -5,14 +5,23 @@ from functools import cache
 
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
+from workbook_templates.source.look import (
+    GREY,
+    HEADER,
+    HEADING,
+    NAVY,
+    PANEL,
+    RULE,
+    TITLE,
+    add_sheet,
+)
 from xlcluster.reports.style import HIGHLIGHT, PALETTE
-
-from .look import A4, GREY, HEADER, HEADING, NAVY, PANEL, RULE, TITLE
 
 FADED = "#C3C9D1"
 COLOURS = [f"#{colour}" for colour in PALETTE]
 COLUMN_PIXELS, ROW_POINTS, LINE_POINTS = 96, 18, 15
 LETTERS_PER_COLUMN = 15
+WRAPPED_MARGIN = 6  # points
 
 _CELL = {"bottom": 1, "bottom_color": RULE, "align": "center"}
 _WRAPPED = {"text_wrap": True, "align": "left"}
@@ -28,7 +37,7 @@ _STYLES = {
     "text": _CELL | _WRAPPED | {"indent": 1},
     "input": {"bg_color": f"#{HIGHLIGHT}", "border": 1, "border_color": RULE, "align": "center"},
     "left": _WRAPPED | {"indent": 1},
-    "start": {"align": "left"},
+    "unwrapped": {"align": "left"},
     "grey": {"font_color": GREY},
     "top": {"valign": "top"},
     "bold": {"bold": True},
@@ -36,10 +45,17 @@ _STYLES = {
 }
 
 
-class Page:
+def down(column, rows):
+    """The address of those rows of a column."""
+    return f"${column}${rows[0]}:${column}${rows[-1]}"
+
+
+class LessonPage:
+    """`results` is an earlier draft of the workbook, calculated, or None while that is written."""
+
     def __init__(self, book, name, results):
         self.book, self.name = book, name
-        self.sheet = book.add_worksheet(name)
+        self.sheet = add_sheet(book, name)
         self.breaks = []  # the last row of each page but the final one
         self.row_points = ROW_POINTS
         self._results = results
@@ -53,7 +69,7 @@ class Page:
             properties |= _STYLES.get(word, {"num_format": word})
         return self.book.add_format(properties)
 
-    def put(self, address, value, style="cell", stored=None):
+    def put(self, address, value, style="cell"):
         """Write a value, a =formula or an {=array formula} in a cell or a range to be merged."""
         first, _, last = address.partition(":")
         row, column = xl_cell_to_rowcol(first)
@@ -61,14 +77,14 @@ class Page:
         if span > 1:
             self.sheet.merge_range(address, "", self.style(style))
         if str(value).startswith(("=", "{=")):
-            formula, value = value, stored or self._result(first)
+            formula, value = value, self._result(first)
             self.sheet.write_formula(first, formula, self.style(style), value)
         elif isinstance(value, str) and value:
             self.sheet.write_string(first, value, self.style(style))
         else:
             self.sheet.write(first, value, self.style(style))
-        lines = len(textwrap.wrap(str(value), int(span * LETTERS_PER_COLUMN))) if span > 1 else 1
-        self.heighten(row + 1, LINE_POINTS * lines + 6 if lines > 1 else 0)
+        lines = len(textwrap.wrap(str(value), span * LETTERS_PER_COLUMN)) if span > 1 else 1
+        self.heighten(row + 1, LINE_POINTS * lines + WRAPPED_MARGIN if lines > 1 else 0)
 
     def _result(self, address):
         return self._results[self.name][address].value if self._results else 0
@@ -87,18 +103,17 @@ class Page:
         """A header and rows of text. `spans` gives each column's first and last letter."""
         for row, texts in enumerate(rows, top):
             for (first, last), text in zip(spans, texts, strict=True):
-                style = "header left" if row == top else "text bold" if first == "B" else "text"
-                self.put(
-                    f"{first}{row}:{last}{row}" if last != first else f"{first}{row}", text, style
-                )
+                body_style = "text bold" if first == "B" else "text"
+                address = f"{first}{row}:{last}{row}"
+                self.put(address, text, "header left" if row == top else body_style)
 
     def title(self, text, subtitle):
         self.put("B1", text, "title")
         self.heighten(1, 36)
         self.put("B2:K2", subtitle, "note")
 
-    def headline(self, row, text, stored=None):
-        self.put(f"B{row}:K{row}", text, "headline", stored)
+    def headline(self, row, text):
+        self.put(f"B{row}:K{row}", text, "headline")
         self.heighten(row, 42)
 
     def heading(self, row, text, column="B"):
@@ -130,32 +145,23 @@ class Page:
         rule = {"type": "formula", "criteria": formula, "format": self.book.add_format(look)}
         self.sheet.conditional_format(area, rule)
 
-    def colour_clusters(self, area, count=2):
-        for number, colour in enumerate(COLOURS[:count], 1):
-            self.colour_when(area, f"={area.split(':')[0]}={number}", bg_color=colour)
+    def colour_clusters(self, column, rows):
+        first, last = f"{column}{rows[0]}", f"{column}{rows[-1]}"
+        for cluster in (1, 2):
+            self.colour_when(
+                f"{first}:{last}", f"={first}={cluster}", bg_color=COLOURS[cluster - 1]
+            )
 
     def ref(self, area):
         return f"='{self.name}'!{area}"
 
-    def chart(self, kind, series, corner, size, description, **options):
-        """Draw series over so many columns and rows."""
-        chart = self.book.add_chart({"type": kind})
-        for one in series:
-            chart.add_series(one)
-        font = {"color": GREY, "size": 9, "bold": False}
-        plain = {"line": {"color": RULE}, "num_font": font, "name_font": font}
-        grid = {"major_gridlines": {"visible": True, "line": {"color": PANEL}}}
-        chart.set_x_axis(plain | options.get("x", {}))
-        chart.set_y_axis(plain | grid | options.get("y", {}))
-        chart.set_plotarea({"layout": options.get("plot")})
-        chart.set_title({"none": True})
-        chart.set_legend(options.get("legend", {"none": True}))
-        chart.set_chartarea({"border": {"none": True}})
-        chart.set_size(
-            {"width": size[0] * COLUMN_PIXELS - 2, "height": size[1] * ROW_POINTS * 4 // 3}
-        )
-        self.sheet.insert_chart(corner, chart, {"description": description})
-        self.heighten(xl_cell_to_rowcol(corner)[0] + size[1], 0)
+    def define_name(self, name, area):
+        self.book.define_name(name, self.ref(area))
+
+    def include_rows(self, corner, count):
+        """Extend the printed page over something that `put` did not write."""
+        rows_above, _ = xl_cell_to_rowcol(corner)
+        self.heighten(rows_above + count, 0)
 
     def heighten(self, row, points):
         self._heights[row] = max(self._heights.get(row, 0), points)
@@ -166,14 +172,6 @@ class Page:
             sheet.set_row(row - 1, max(self._heights.get(row, 0), self.row_points))
         sheet.set_column_pixels("A:A", 16)
         sheet.set_column_pixels("B:K", COLUMN_PIXELS)
-        sheet.hide_gridlines(2)
-        sheet.set_paper(A4)
-        sheet.set_margins(0.5, 0.5, 0.5, 0.7)
-        sheet.set_footer("&L&8&A&R&8&P / &N")
         sheet.print_area(f"A1:K{last}")
         sheet.set_h_pagebreaks(self.breaks)
         sheet.fit_to_pages(1, 0 if self.breaks else 1)
-
-
-def marker(colour, kind="circle", size=8):
-    return {"type": kind, "size": size, "fill": {"color": colour}, "border": {"color": colour}}

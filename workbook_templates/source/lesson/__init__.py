@@ -4,12 +4,12 @@ import io
 
 from pyofficeeditor.excel import Workbook
 
-from . import lesson_choosing, lesson_kmeans, lesson_practice, lesson_tour, lesson_trees
-from .lesson_page import Page
-from .look import workbook
+from workbook_templates.source.look import workbook
+
+from . import choosing, kmeans, practice, tour, trees
+from .page import LessonPage
 
 SHEETS = {
-    "Start here": "",
     "k-means": "Six shops, two centroids, and every round worked out.",
     "Choosing k": "The elbow, the silhouette and what the business can use.",
     "Trees": "Hierarchical clustering with four linkages, and where to cut.",
@@ -41,18 +41,18 @@ def build(path):
 
 def _write(target, results):
     with workbook(target) as book:
-        pages = {name: Page(book, name, results) for name in SHEETS}
+        pages = {name: LessonPage(book, name, results) for name in ("Start here", *SHEETS)}
         workings = pages["Workings"]
         workings.title("Workings", "The other sheets read this one. Nothing here needs changing.")
         _start(pages["Start here"])
-        lesson_kmeans.write(pages["k-means"], workings)
-        lesson_choosing.write(pages["Choosing k"])
-        lesson_trees.write(pages["Trees"], workings)
-        lesson_practice.preparing(pages["Preparing"])
-        lesson_practice.exporter(pages["Exporter"])
-        lesson_practice.exercises(pages["Exercises"])
-        lesson_practice.answers(pages["Answers"])
-        lesson_tour.write(pages["Add-in formulas"])
+        kmeans.write(pages["k-means"], workings)
+        choosing.write(pages["Choosing k"])
+        trees.write(pages["Trees"], workings)
+        practice.preparing(pages["Preparing"])
+        practice.exporter(pages["Exporter"])
+        practice.exercises(pages["Exercises"])
+        practice.answers(pages["Answers"])
+        tour.write(pages["Add-in formulas"])
         for page in pages.values():
             page.finish()
 
@@ -65,12 +65,14 @@ def _start(page):
         "that each row resembles its own group more than any other.",
     )
     page.heading(6, "The sheets")
-    for row, (name, purpose) in enumerate(list(SHEETS.items())[1:], 7):
+    for row, (name, purpose) in enumerate(SHEETS.items(), 7):
         page.link(f"B{row}", name, name)
         page.put(f"D{row}:K{row}", purpose, "prose")
     page.heading(17, "How to use it")
     page.put("B18", "Yellow", "input")
     page.put("D18:K18", "A cell that you may change. Everything else follows.", "prose")
-    page.prose(19, "Click any figure to read its formula. Only Add-in formulas needs the add-in.")
+    page.prose(
+        19, "Click a figure to read its formula. Only the Add-in formulas sheet needs xlcluster."
+    )
     page.heading(21, "Worth remembering")
     page.numbered(22, TO_REMEMBER)

@@ -1,13 +1,16 @@
 """Preparing data, the exporter's story, and the exercises with their answers."""
 
-from .lesson_kmeans import SHOPS, points_of, write_rounds, write_start
-from .lesson_page import COLOURS
+from . import charts
+from .page import COLOURS, down
+from .rounds import Start, rounds_from, write_rounds
+from .shops import SHOPS
 
 CHECKLIST = [
     ("Step", "Why", "The xlcluster ribbon"),
     (
         "Drop IDs",
-        "A customer number looks like an amount. So does a column that gives away the answer.",
+        "A customer number would count as an amount. Also drop a column that gives away the "
+        "answer.",
         "Leaves out IDs and its own earlier results.",
     ),
     (
@@ -27,6 +30,7 @@ CHECKLIST = [
     ),
 ]
 BUYERS = [(12_000, 5), (15_000, 48), (90_000, 8), (110_000, 52), (2_400_000, 12)]  # synthetic
+BUYER_ROWS = range(15, 15 + len(BUYERS))
 SEGMENTS = [
     ("Large steady", 38, "Few, yet 61% of revenue.", "Got an account manager of their own."),
     ("Small frequent", 150, "Many small orders.", "Nothing recorded."),
@@ -43,6 +47,7 @@ RFM_ANSWER = [
     "segment, its share of customers and of revenue, its typical customer, and one action.",
     "Keep the centroids, so that next month's customers fall into the same segments.",
 ]
+ANSWER_START, ANSWER_ROUNDS = Start(8), rounds_from(11, count=2)
 
 
 def preparing(page):
@@ -54,25 +59,30 @@ def preparing(page):
     page.put("F13:G13", "Volume as a log", "header")
     page.put("I13:J13", "Then z-scores", "header")
     page.put("B14", "Buyer", "cell bold")
-    for row, buyer in enumerate(BUYERS, 15):
-        page.put(f"B{row}", row - 14)
+    for row, buyer in zip(BUYER_ROWS, BUYERS, strict=True):
+        page.put(f"B{row}", BUYER_ROWS.index(row) + 1)
         page.row(f"C{row}", buyer, "input #,##0")
         page.row(f"F{row}", [f"=LN(1+MAX(C{row},0))", f"=D{row}"], "cell 0.00")
-        scores = [f"=STANDARDIZE({c}{row},AVERAGE({c}15:{c}19),STDEVP({c}15:{c}19))" for c in "FG"]
-        page.row(f"I{row}", scores, "cell 0.00")
+        page.row(f"I{row}", [_z_score("F", row), _z_score("G", row)], "cell 0.00")
     page.numbers_only("C15:D19")
-    page.put("B20", "Say", "cell bold")
+    page.put("B20", "Influence", "cell bold")
     for pair in ("CD", "FG", "IJ"):
-        spreads = [f"VARP({column}15:{column}19)" for column in pair]
+        spreads = [f"VARP({down(column, BUYER_ROWS)})" for column in pair]
         page.row(f"{pair[0]}14", ["Volume", "Days late"], "cell bold")
         shares = [f"={spread}/({'+'.join(spreads)})" for spread in spreads]
         page.row(f"{pair[0]}20", shares, "cell bold 0%")
     page.prose(
         22,
-        "A column's say is its share of the squared distances between the buyers. In raw money, "
-        "volume has it all; after the log alone, the days take over; z-scores give each half.",
+        "A column's influence is its share of the squared distances between the buyers. In raw "
+        "money, volume has it all; after the log alone, the days take over; z-scores give each "
+        "half.",
         "note",
     )
+
+
+def _z_score(column, row):
+    cells = down(column, BUYER_ROWS)
+    return f"=STANDARDIZE({column}{row},AVERAGE({cells}),STDEVP({cells}))"
 
 
 def exporter(page):
@@ -91,8 +101,17 @@ def exporter(page):
     page.column("D9", [*(count for _, count, _, _ in SEGMENTS), "=SUM(D9:D12)"])
     page.column("E9", [f"=D{row}/$D$13" for row in range(9, 14)], "cell 0.0%")
     bars = {"points": [{"fill": {"color": colour}} for colour in COLOURS[:4]], "gap": 60}
-    series = points_of(page, "B", "D", 9, 12) | bars | {"data_labels": {"value": True}}
-    page.chart("column", [series], "B15", (10, 13), "Buyers by segment", y={"name": "Buyers"})
+    charts.add(
+        page,
+        "column",
+        [charts.points(page, "B", "D", range(9, 13)) | bars | {"data_labels": {"value": True}}],
+        corner="B15",
+        columns=10,
+        rows=13,
+        description="Buyers by segment",
+        x={},
+        y={"name": "Buyers"},
+    )
 
 
 def exercises(page):
@@ -104,7 +123,8 @@ def exercises(page):
     page.put("B8", "Cluster", "cell bold")
     for column in "CDEFGH":
         page.choice(f"{column}8", "", [1, 2])
-    right = "+".join(f"({column}8=Answers!E{row})" for row, column in enumerate("CDEFGH", 22))
+    pairs = zip("CDEFGH", ANSWER_ROUNDS[-1].shop_rows, strict=True)
+    right = "+".join(f"({column}8=Answers!E{row})" for column, row in pairs)
     page.put("I8:K8", _check("COUNT(C8:H8)<6", f"{right}=6"), "prose left bold")
     page.link("B9", "Go to k-means", "k-means")
 
@@ -143,8 +163,8 @@ def answers(page):
         "For the original shops, yes: B is nearer to A than to C, so the first round already "
         "gives A, B against C, D, E, F, and the second changes nothing.",
     )
-    write_start(page, 8, "AC")
-    write_rounds(page, [11, 20], 8)
+    ANSWER_START.write(page, "AC")
+    write_rounds(page, ANSWER_START, ANSWER_ROUNDS)
     page.heading(29, "2. One silhouette")
     page.prose(30, "(2.4 - 0.8) / 2.4 is two thirds: the row sits well inside its own cluster.")
     page.row("B31", ["a", "b", "Silhouette"], "header")
