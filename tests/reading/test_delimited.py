@@ -110,6 +110,21 @@ def test_a_repeated_header_of_years_is_no_row(buyers, read):
     assert table.frame["2023"].tolist() == buyers["Revenue"].tolist()
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_arrow_and_python_read_odd_lines_alike(seed, read, monkeypatch):
+    rng = np.random.default_rng(seed)
+    lines = ["Name,Spend,Orders", *(f"N{n},{rng.integers(9999) / 100},{n % 7}" for n in range(230))]
+    odd = ["", lines[0], "X,1.5", "X,n/a,2", '"A\nB",2.5,2', ",,", "X,1.5,2,,", " X , 2.5 , 3 "]
+    for line in rng.choice(odd, 3):
+        lines.insert(rng.integers(195, len(lines)), line)
+    content = rng.choice(["\n", "\r\n", "\r"]).join(lines)
+    by_arrow = read(content)
+    monkeypatch.setattr(delimited, "_TOP", 1000)
+    by_python = read(content)
+    pd.testing.assert_frame_equal(by_arrow.frame, by_python.frame)
+    assert by_arrow.grid_rows.tolist() == by_python.grid_rows.tolist()
+
+
 def test_text_far_down_a_column_of_decimals(buyers, read):
     cells = [*buyers["Revenue"][:-3], "n/a", "1,234.50", None]
     table = read(text(buyers.assign(Revenue=cells)))

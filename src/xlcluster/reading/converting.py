@@ -1,15 +1,12 @@
 """Converts a parsed column as a whole: to numbers, dates or text."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from xlcluster.arrays import Floats, Mask, Moments
@@ -17,16 +14,16 @@ from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError
 from xlcluster.reading import serials
 from xlcluster.reading.cell_types import NO_TIME
-from xlcluster.reading.cells import RawColumn, as_text, matches, starting_with
+from xlcluster.reading.cells import RawColumn, as_text, matches
 from xlcluster.reading.conventions import ParseCandidates
 from xlcluster.reading.headers import is_date_header, is_id_header
-from xlcluster.reading.layout import GAP, GAP_INITIALS, MISSING
+from xlcluster.reading.layout import MISSING
 from xlcluster.reading.numbers import spelled_as_codes
 from xlcluster.reading.parsing import ParsedColumn
+from xlcluster.reading.texts import text_values
 from xlcluster.wording import counted, shortened
 
 _SAMPLE = 1000  # dates that show whether a column has times
-_TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 
 
 @dataclass(frozen=True)
@@ -118,14 +115,7 @@ def date_column(source: ColumnSource, candidates: ParseCandidates, order: str) -
 
 
 def text_column(cells: RawColumn) -> Column:
-    verbatim = None
-    if cells.numbers is not None or cells.moments is not None:
-        verbatim = pd.Series(cells.objects(), dtype=object)
-        cells = RawColumn.of_texts(pa.array(map(as_text, verbatim), pa.string()))
-    texts = _without_gaps(_one_spelling(cells.texts))
-    if verbatim is None and texts is not cells.texts and not texts.equals(cells.texts):
-        verbatim = pd.Series(_strings(cells.texts, cells.codes))
-    return Column(_strings(texts, cells.codes), verbatim)
+    return Column(*text_values(cells))
 
 
 def _are_mostly_whole(values: Floats) -> bool:
@@ -203,27 +193,3 @@ def _unread(
     others = f"{counted(stray.sum(), 'other cell')}, such as '{example}'"
     decided = f"'{source.name}' holds {kind}; {others}, counted as blank"
     return verbatim, (_about(source, f"unread {kind}", decided, share=stray.sum() / len(values)),)
-
-
-def _one_spelling(texts: pa.Array) -> pa.Array:
-    """Texts that look the same are the same: accents are composed, and all spaces ordinary."""
-    not_ascii = pc.invert(pc.string_is_ascii(texts))
-    if not_ascii.true_count == 0:
-        return texts
-    forms = [unicodedata.normalize("NFC", text) for text in texts.filter(not_ascii).to_pylist()]
-    spaced = pc.replace_substring(pa.array(forms, texts.type), "\xa0", " ")
-    return pc.replace_with_mask(texts, not_ascii, spaced)
-
-
-def _without_gaps(texts: pa.Array) -> pa.Array:
-    is_gap, rows = np.zeros(len(texts), bool), starting_with(texts, GAP_INITIALS)
-    if len(rows):
-        is_gap[rows] = matches(texts.take(rows), GAP)
-    return pc.if_else(is_gap, None, texts) if is_gap.any() else texts
-
-
-def _strings(texts: pa.Array, codes: NDArray[np.int32]) -> Any:
-    texts = texts.cast(pa.large_string())  # as pandas holds them
-    if not np.array_equal(codes, np.arange(len(texts))):
-        texts = texts.take(pa.array(codes, mask=codes < 0))
-    return pd.array(texts, dtype=_TEXT)

@@ -77,6 +77,7 @@ def _checked_content(path: Path) -> bytes:
 def _encoding(content: bytes, path: Path) -> str:
     encoding = chardet.detect(
         content,
+        # The only accent may be on the last line.
         max_bytes=chardet.DEFAULT_MAX_BYTES if content.isascii() else len(content),
         include_encodings=[*_UNICODE, _OWN_CODE_PAGE],
         no_match_encoding=_OWN_CODE_PAGE,

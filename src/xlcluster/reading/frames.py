@@ -45,10 +45,15 @@ def read_frame(
 def _has_header_among_rows(draft: Draft) -> bool:
     """As where pandas took a title, or the first of several header rows, for the header."""
     numeric = [each.cells for each in draft.parsed if each.holds_numbers]
-    firsts = [each.take(np.flatnonzero(each.filled)[:1]) for each in numeric if len(each.texts)]
-    words = sum(kind_of_cell(cells.objects()[0]) == Kind.TEXT for cells in firsts)
-    has_gaps = any(re.fullmatch(_UNNAMED, label) for label in draft.labels[1:])
-    return len(draft.rows) >= _FEWEST_ROWS and (has_gaps or words >= max(2, len(numeric) / 2))
+    words = sum(map(_starts_with_word, numeric))
+    words_head_numbers = words >= max(2, len(numeric) / 2)
+    has_blank_headers = any(re.fullmatch(_UNNAMED, label) for label in draft.labels[1:])
+    return len(draft.rows) >= _FEWEST_ROWS and (has_blank_headers or words_head_numbers)
+
+
+def _starts_with_word(cells: RawColumn) -> bool:
+    code = cells.codes[cells.filled.argmax()]
+    return bool(code >= 0) and kind_of_cell(cells.texts[code].as_py()) == Kind.TEXT
 
 
 def _read_as_sheet(draft: Draft) -> Table:
@@ -73,9 +78,8 @@ def _label(name: object) -> str:
 def _cells(column: "pd.Series") -> RawColumn:
     kind = column.dtype.kind
     if isinstance(column.dtype, pd.StringDtype):
-        return RawColumn.of_texts(
-            pa.chunked_array(pa.array(column)).combine_chunks().dictionary_encode()
-        )
+        texts = pa.chunked_array(pa.array(column)).combine_chunks()
+        return RawColumn.of_texts(texts.dictionary_encode())
     if isinstance(column.dtype, pd.PeriodDtype):
         return _cells(column.dt.start_time)
     if kind == "M":

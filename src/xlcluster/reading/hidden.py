@@ -28,8 +28,8 @@ def leave_out_hidden_columns(table: Table, context: Context) -> Table:
     if not (left_out := [name for name in hidden if name not in named]):
         return table
     kept = [name for name in table.names if name not in left_out]
-    # What the reader said of a column quotes its cells.
-    said = [each for each in table.assumptions if set(each.columns).isdisjoint(left_out)]
+    # An assumption about a column quotes its cells, so it goes too.
+    assumptions = [each for each in table.assumptions if set(each.columns).isdisjoint(left_out)]
     record = Assumption(
         f"Left out {quoted_list(left_out)}",
         "it is hidden" if len(left_out) == 1 else "they are hidden",
@@ -44,7 +44,7 @@ def leave_out_hidden_columns(table: Table, context: Context) -> Table:
         ambiguous={name: doubt for name, doubt in table.ambiguous.items() if name in kept},
         reading={key: text for key, text in table.reading.items() if key[0] in kept},
         hidden=tuple(left_out),
-        assumptions=(*said, record),
+        assumptions=(*assumptions, record),
     )
 
 
