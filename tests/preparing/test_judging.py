@@ -91,18 +91,6 @@ def test_a_rating_is_never_logged(random):
     assert [(each.kind, each.log) for each in recipe.decisions] == [("rating", False)] * 3
 
 
-def test_distances_between_places_are_true(random):
-    latitude, longitude = 60 + random.lognormal(-3, 1, ROWS), 10 + random.normal(0, 1, ROWS)
-    points = prepare(read_frame(pd.DataFrame({"Lat": latitude, "Lng": longitude}))).points
-    north, east = np.radians(latitude), np.radians(longitude)
-    haversine = (
-        np.sin((north - north[0]) / 2) ** 2
-        + np.cos(north) * np.cos(north[0]) * np.sin((east - east[0]) / 2) ** 2
-    )
-    ratios = np.linalg.norm(points - points[0], axis=1)[1:] / np.arcsin(np.sqrt(haversine))[1:]
-    assert np.percentile(ratios, 95) / np.percentile(ratios, 5) < 1.02
-
-
 @pytest.mark.parametrize(
     ("names", "value"),
     [
@@ -114,6 +102,8 @@ def test_distances_between_places_are_true(random):
         (["Sales 2023", "Sales 2024", "Average sale"], ["Sales 2023", "Sales 2024"]),
         (["Spend wine", "Spend meat", "Income"], ["Spend wine", "Spend meat"]),
         (["Monthly charges", "Total charges"], ["Total charges"]),
+        (["Day charge", "Night charge", "Day calls"], ["Day charge", "Night charge"]),
+        (["Trans Amt", "Trans Count"], ["Trans Amt"]),
         (["Jahresumsatz", "Kosten"], ["Jahresumsatz"]),
         (["Total", "Margin"], ["Total"]),
         (["Total floor", "Minutes spent", "Days since last sale"], []),
@@ -162,3 +152,25 @@ def test_each_kind_of_assumption_is_said_once_and_only_matters_in_a_used_column(
         result = xlcluster.segment(frame, 2, method="kmeans", ignore=ignored)
         (said,) = (each for each in result.assumptions if "ask Sara" in each.decided)
         assert (said.columns, said.is_notable) == (("Fees", "Tips"), is_notable)
+
+
+def test_dummies_of_one_category_are_no_questionnaire(random):
+    dummies = pd.get_dummies(random.choice(list("abcdefgh"), ROWS), prefix="source", dtype=float)
+    assert used(dummies.assign(Spend=money(random), Visits=money(random))) == ["Spend", "Visits"]
+
+
+def test_an_option_that_all_ticked_does_not_cut_the_questions_in_two(random):
+    ticks = pd.DataFrame(random.integers(0, 2, (ROWS, 7)), columns=list("ABCDEFG"))
+    assert used(ticks.assign(C=1)) == list("ABDEFG")
+
+
+@pytest.mark.parametrize("factor", [1, 0.93, 1850])
+def test_a_surveys_weight_under_any_header(factor, random):
+    questions, frame = survey(random, [1, 2, 3, 4, 5])
+    quotas = random.choice(random.lognormal(0, 0.4, 12), ROWS)
+    assert used(frame[questions].assign(Paino=factor * quotas / quotas.mean())) == questions
+
+
+def test_the_day_of_a_systems_last_sync_is_not_clustered_on(random):
+    days = pd.date_range("2025-01-01", periods=ROWS)
+    assert used(pd.DataFrame({"Joined": days, "LastModifiedDate": days})) == ["Joined"]

@@ -359,3 +359,25 @@ def test_a_country_over_its_regions_over_its_towns():
 def test_even_a_few_blanks_under_months_are_zeros():
     months = pivot(blank=0.03).set_axis(["Kupac", "Enero", "Febrero", "Marzo", "Abril"], axis=1)
     assert not read_frame(months).frame.isna().any(axis=None)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_few_blanks_are_zeros_only_in_money_or_among_small_buyers(seed):
+    measured = pivot(blank=0.13, seed=seed)
+    assert read_frame(measured).frame.isna().equals(measured.isna())
+    money = measured.rename(columns=lambda name: name if name == "Kupac" else f"{name} (€)")
+    assert not read_frame(money).frame.isna().any(axis=None)
+    random = np.random.default_rng(seed)
+    sales = random.lognormal(5, 1, (300, 1)) * random.lognormal(0, 0.5, (300, 5))
+    sales[:, 1:][sales[:, 1:] < 55] = np.nan
+    frame = pd.DataFrame(sales.round(2), columns=list("ABCDE")).rename(index="Shop {}".format)
+    assert not read_frame(frame.reset_index()).frame.isna().any(axis=None)
+
+
+def test_a_scale_with_two_sides_keeps_its_middle():
+    middle = "Neither important nor unimportant (neutral)"
+    low, high = (
+        ["Very unimportant", "Somewhat unimportant"],
+        ["Somewhat important", "Very important"],
+    )
+    assert column(*low, middle, *high, "Unfamiliar (N/A)") == [1, 2, 3, 4, 5, None]

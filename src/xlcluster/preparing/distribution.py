@@ -1,10 +1,13 @@
 """A column's known values, each counting as many times as its row's weight."""
 
+from math import ceil
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from xlcluster.arrays import Floats
+
+_TOO_FEW_TO_TRIM = 4
 
 
 class Distribution(NamedTuple):
@@ -14,10 +17,10 @@ class Distribution(NamedTuple):
 
     @classmethod
     def of(cls, values: Floats, weights: Floats | None = None) -> Self:
-        known = ~np.isnan(values)
         if weights is None:
-            return cls(np.sort(values[known]))
-        counted = known & (weights > 0)
+            ordered = np.sort(values)  # blanks come last
+            return cls(ordered[: ordered.searchsorted(np.nan)])
+        counted = ~np.isnan(values) & (weights > 0)
         values, weights = values[counted], weights[counted]
         order = np.lexsort((weights, values))
         return cls(values[order], weights[order])
@@ -57,11 +60,15 @@ class Distribution(NamedTuple):
 
     def trimmed_ends(self, share: float) -> tuple[float, float]:
         """The lowest and highest values inside this share of each end, rounded inwards."""
-        weights = self.weights
-        if weights is None:
-            weights = np.ones(len(self.values))
+        if self.weights is None:
+            trimmed = _rows_trimmed(len(self.values), share)
+            return float(self.values[trimmed]), float(self.values[-1 - trimmed])
         # Weights that average under 1 are shares, not counts of rows.
-        reached = np.cumsum(weights) / min(float(weights.mean()), 1)
-        trimmed = np.ceil(share * (reached[-1] - 1)) if reached[-1] > 4 else 0
+        reached = np.cumsum(self.weights) / min(float(self.weights.mean()), 1)
+        trimmed = _rows_trimmed(reached[-1], share)
         low, high = reached.searchsorted([trimmed + 1e-9, reached[-1] - trimmed - 1e-9])
         return float(self.values[low]), float(self.values[high])
+
+
+def _rows_trimmed(rows: float, share: float) -> int:
+    return ceil(share * (rows - 1)) if rows > _TOO_FEW_TO_TRIM else 0

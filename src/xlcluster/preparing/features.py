@@ -59,11 +59,16 @@ class Feature:
         return column.to_numpy(np.float64)
 
     def filled(self, values: Floats) -> Floats:
-        return np.where(np.isnan(values), self.fill, values)
+        is_blank = np.isnan(values)
+        return np.where(is_blank, self.fill, values) if is_blank.any() else values
 
     def transform(self, values: Floats) -> Floats:
-        capped = self.filled(values).clip(self.low, self.high)
-        return (_log(capped, self.log_unit) - self.centre) / self.spread * self.weight
+        prepared = _log(self.filled(values).clip(self.low, self.high), self.log_unit)
+        # In place, since a new array of a million rows costs more than the arithmetic.
+        prepared -= self.centre
+        prepared /= self.spread
+        prepared *= self.weight
+        return prepared
 
     def restore(self, prepared: Floats) -> Floats:
         return _unlog(prepared / self.weight * self.spread + self.centre, self.log_unit)
@@ -79,23 +84,27 @@ def fit_number(
 ) -> Feature:
     """Fit a column of numbers or dates. A `log` of None decides by skew."""
     feature = Feature(name, np.nan)
-    if pd.api.types.is_datetime64_any_dtype(column):
+    if column.dtype.kind == "M":
         feature = replace(feature, since=latest_day(column))
     values = feature.values(column)
     known = Distribution.of(values, weights)
     feature = replace(feature, fill=known.median())
     if log or (log is None and _is_skewed(known)):
         # Dividing by a typical size makes the log the same in rupees and in thousands.
-        sizes = Distribution.of(np.where(values == 0, np.nan, np.abs(values)), weights)
+        sizes = known
+        if known.values[0] <= 0:
+            sizes = Distribution.of(np.where(values == 0, np.nan, np.abs(values)), weights)
         unit = sizes.median() * LOG_UNIT if sizes.mass else 1.0
         floor = 0.0 if known.mean((known.values < 0).astype(float)) <= FEW_NEGATIVES else -inf
         feature = replace(feature, log_unit=unit, low=floor)
     if cap:
-        logged = known.changed_to(feature.transform(known.values))
-        low, high = _unlog(_fences(logged), feature.log_unit).tolist()
+        fences = _fences(feature.transform(np.array(bulk(known))))
+        low, high = _unlog(fences, feature.log_unit).tolist()
         feature = replace(feature, low=max(feature.low, low), high=high)
     if scale:
-        centre, spread = Distribution.of(feature.transform(values), weights).moments()
+        has_blanks = len(known.values) < len(values)
+        filled = Distribution.of(feature.filled(values), weights) if has_blanks else known
+        centre, spread = filled.changed_to(feature.transform(filled.values)).moments()
         feature = replace(feature, centre=centre, spread=spread or 1.0)
     return feature
 
@@ -123,7 +132,7 @@ def latest_day(column: "pd.Series") -> date:
     """The latest day, leaving aside a mistyped year."""
     days = np.sort(column.dropna().to_numpy("datetime64[D]"))
     numbers = days.astype(np.float64)
-    latest: date = days[numbers <= _fences(Distribution(numbers))[1]][-1].item()
+    latest: date = days[numbers <= _fences(np.array(bulk(Distribution(numbers))))[1]][-1].item()
     return latest
 
 
@@ -138,8 +147,9 @@ def _is_skewed(known: Distribution) -> bool:
     return (-skew if clipped.values[-1] <= 0 else skew) > LOG_ABOVE_SKEW
 
 
-def _fences(known: Distribution) -> Floats:
-    low, high = bulk(known)
+def _fences(ends_of_bulk: Floats) -> Floats:
+    """The limits beyond which a value is extreme: the bulk's own span further out."""
+    low, high = ends_of_bulk
     span = (high - low) or inf
     return np.array([low - span, high + span])
 

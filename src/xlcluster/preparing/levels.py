@@ -1,5 +1,6 @@
 """The distinct values of a category."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,15 +18,14 @@ class Levels(NamedTuple):
 def levels_of(column: "pd.Series") -> Levels:
     """Spellings that differ only in case are one level, shown in its commonest spelling."""
     codes, distinct = pd.factorize(column)
-    spellings = pd.DataFrame(
-        {
-            "text": pd.array([as_text(value) for value in distinct], dtype="str"),
-            "rows": np.bincount(codes[codes >= 0], minlength=len(distinct)),
-        }
-    )
-    spellings["key"] = spellings["text"].str.casefold()
-    ranked = spellings.sort_values(["rows", "text"], ascending=[False, True])
-    levels = ranked.groupby("key").agg(text=("text", "first"), rows=("rows", "sum"))
-    levels = levels.sort_values("rows", ascending=False, kind="stable")
-    ranks = np.append(levels.index.get_indexer(pd.Index(spellings["key"])), -1)
-    return Levels(levels["text"].tolist(), ranks[codes])
+    texts = [as_text(value) for value in distinct.tolist()]
+    counts = np.bincount(codes + 1, minlength=len(texts) + 1)[1:].tolist()
+    labels, rows = dict[str, str](), Counter[str]()
+    for count, text in sorted(
+        zip(counts, texts, strict=True), key=lambda pair: (-pair[0], pair[1])
+    ):
+        labels.setdefault(text.casefold(), text)
+        rows[text.casefold()] += count
+    ranks = {key: rank for rank, key in enumerate(sorted(rows, key=lambda key: (-rows[key], key)))}
+    rank_of_code = np.array([*(ranks[text.casefold()] for text in texts), -1])
+    return Levels([labels[key] for key in ranks], rank_of_code[codes])

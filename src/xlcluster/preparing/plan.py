@@ -5,13 +5,14 @@ from dataclasses import replace
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, RangeError, Setting
 from xlcluster.options import Options
-from xlcluster.preparing.column_fit import ColumnChoice, fit_column, with_one_place
+from xlcluster.preparing.column_fit import ColumnChoice, fit_column, with_whole_places
 from xlcluster.preparing.outcome import assumed_outcome, held_out
 from xlcluster.preparing.recipe import Decision, Prepared, Recipe, usable_rows
 from xlcluster.preparing.roles import QUANTITIES
 from xlcluster.preparing.row_weights import row_weights, uncounted_rows
 from xlcluster.preparing.uses import DefaultUse, default_uses
 from xlcluster.preparing.value import WORTH, chosen_value
+from xlcluster.reading.no_table import why_no_table
 from xlcluster.reading.table import Table
 
 MOST_ROWS = 1_048_575
@@ -19,13 +20,21 @@ MOST_COLUMNS = 500
 
 
 def prepare(table: Table, options: Options = Options()) -> Prepared:
+    """Judge each column, fit a recipe, and apply it."""
     check_rows(table)
+    if not (options.columns or options.use) and (evidence := why_no_table(table)):
+        raise ClusterError(
+            f"{table.source or 'This'} is not a list of customers or other like things, "
+            f"as {evidence}",
+            "choose a table with one row for each",
+            Setting("columns", purpose="to cluster it anyway"),
+        )
     defaults, value = default_uses(table), chosen_value(table, options.value)
     choices, weights = _choices(table, options, defaults), row_weights(table, options.row_weight)
-    weighing = options.row_weight and table.find(options.row_weight)
+    weight_column = options.row_weight and table.find(options.row_weight)
     decisions = [
         Decision(name, "weight", "ignore", "It says how many times each row counts.")
-        if name == weighing
+        if name == weight_column
         else _decide(table, name, defaults[name], choices[name], name in value)
         for name in table.names
     ]
@@ -42,14 +51,15 @@ def prepare(table: Table, options: Options = Options()) -> Prepared:
         )
     used = usable_rows(table, clustered)
     fitted = [
-        fit_column(table, used, weights, d, choices[d.name], bool(options.raw)) for d in decisions
+        fit_column(table, used, weights, decision, choices[decision.name], bool(options.raw))
+        for decision in decisions
     ]
-    fitted = with_one_place(table, fitted)
-    assumptions = _assumptions(defaults, fitted, choices, weighing)
-    assumptions += () if weights is None else uncounted_rows(str(weighing), weights)
+    fitted = with_whole_places(table, fitted)
+    assumptions = _assumptions(defaults, fitted, choices, weight_column)
+    assumptions += () if weights is None else uncounted_rows(str(weight_column), weights)
     if outcome and not options.outcome:
         assumptions = (*assumptions, assumed_outcome(outcome))
-    return Recipe(tuple(fitted), weighing, assumptions, outcome).apply(table)
+    return Recipe(tuple(fitted), weight_column, assumptions, outcome).apply(table)
 
 
 def check_rows(table: Table) -> None:
@@ -104,7 +114,7 @@ def _assumptions(
     defaults: dict[str, DefaultUse],
     decisions: list[Decision],
     choices: dict[str, ColumnChoice],
-    weighing: str | None,
+    weight_column: str | None,
 ) -> tuple[Assumption, ...]:
     """Those behind the defaults that still stand."""
     standing = (
@@ -112,7 +122,7 @@ def _assumptions(
         for each in decisions
         if each.use == defaults[each.name].use
         and not choices[each.name].use
-        and each.name != weighing
+        and each.name != weight_column
     )
     return tuple(dict.fromkeys(filter(None, standing)))
 
@@ -121,13 +131,16 @@ def _without_measures(
     table: Table, decisions: list[Decision], choices: dict[str, ColumnChoice]
 ) -> list[Decision]:
     """With no measure to cluster on, the columns that would only describe must serve."""
-    describing = [d.name for d in decisions if d.use == "describe only" and not d.outcome]
-    spare = [name for name in describing if not choices[name].use]
-    spare = [name for name in spare if table.frame[name].notna().mean() > 0.5] or spare
+    describing = [each for each in decisions if each.use == "describe only" and not each.outcome]
+    spare = [each.name for each in describing if not choices[each.name].use]
+    spare = [name for name in spare if table.filled[name].mean() > 0.5] or spare
     if not spare:
         raise ClusterError(
             "There is nothing to cluster on, as every column is an ID, free text, constant or "
             "left out; include a column of numbers that differ between rows."
         )
     reason = "Used, because there is no better column to cluster on."
-    return [replace(d, use="use", reason=reason) if d.name in spare else d for d in decisions]
+    return [
+        replace(each, use="use", reason=reason) if each.name in spare else each
+        for each in decisions
+    ]

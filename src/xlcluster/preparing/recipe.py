@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from xlcluster.arrays import Floats, Mask
@@ -54,29 +54,29 @@ class Decision:
     def values(self, table: Table) -> Iterator[Floats]:
         """Each feature's values in their own units, for every row of the table."""
         name = table.find(self.name)
-        column, first = table.frame[name], self.features[0]
-        if column.isna().all():
+        column, first = table.columns[name], self.features[0]
+        if not table.filled[name].any():
             return (np.full(len(table), np.nan) for _ in self.features)
         if first.level is not None:
             levels, features = levels_of(column), self.features
             if name in table.numbers:  # a model may have saved "3 stars" as a level
                 features = tuple(replace(f, level=str(f.level).split(" ")[0]) for f in features)
             return (feature.values(levels) for feature in features)
-        if name in table.ambiguous:
-            raise table.ambiguous[name]
-        types = pd.api.types
-        if not (types.is_datetime64_any_dtype if first.since else types.is_float_dtype)(column):
+        if column.dtype.kind != ("M" if first.since else "f"):
+            example = table.cells(table.settled(name)).dropna().iloc[0]
             raise ClusterError(
                 f"Column '{name}' should hold {'dates' if first.since else 'numbers'}, but holds "
-                f"'{table.cells(name).dropna().iloc[0]}'; correct that column."
+                f"'{example}'; correct that column."
             )
         return iter([first.values(column)])
 
 
 def usable_rows(table: Table, clustered: list[Decision]) -> Mask:
     """The rows with a value in half of the clustered columns, or in enough to place them."""
-    known = table.frame[[table.find(decision.name) for decision in clustered]].notna()
-    return np.asarray(known.to_numpy().sum(axis=1) >= min(len(clustered) / 2, ENOUGH_VALUES))
+    value_counts = np.zeros(len(table), np.int16)
+    for decision in clustered:
+        value_counts += table.filled[table.find(decision.name)]
+    return value_counts >= ceil(min(len(clustered) / 2, ENOUGH_VALUES))
 
 
 def own_levels(ratings: Floats) -> Floats:
@@ -110,14 +110,16 @@ class Recipe:
             yield from zip(decision.features, decision.values(table), strict=True)
 
     def apply(self, table: Table) -> "Prepared":
+        """The matrix of the rows that have enough values."""
         used = usable_rows(table, self.clustered)
-        points = np.empty((used.sum(), len(self.features)))
+        points = np.empty((np.count_nonzero(used), len(self.features)))
+        rows = slice(None) if used.all() else used
         ratings = [next(d.values(table)) for d in self.clustered if d.features[0].is_centred]
-        levels = own_levels(np.array(ratings))
+        levels = own_levels(np.array(ratings)) if ratings else 0.0
         for index, (feature, values) in enumerate(self.values(table)):
             if feature.usual_rating is not None:
                 values = values - levels + feature.usual_rating
-            points[:, index] = feature.transform(values[used])
+            points[:, index] = feature.transform(values[rows])
         weights = row_weights(table, self.row_weight)
         return Prepared(points, used, self, table, None if weights is None else weights[used])
 

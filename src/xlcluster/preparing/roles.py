@@ -3,16 +3,14 @@
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
-from xlcluster.arrays import Floats
-from xlcluster.preparing.places import place_columns
 from xlcluster.preparing.questionnaire import is_survey_weight, is_timer, questions, rating_columns
 from xlcluster.preparing.whole_numbers import kind_of_whole_numbers
 from xlcluster.reading.blanks import BLANKS, ZERO
 from xlcluster.reading.durations import is_duration_format
 from xlcluster.reading.headers import is_id_header, is_own_output
-from xlcluster.reading.table import Table
+from xlcluster.reading.places import place_columns
+from xlcluster.reading.table import Table, known
 from xlcluster.reading.vocabulary import cell_words, mentions, words
 
 Kind = Literal[
@@ -42,7 +40,8 @@ NO = frozenset(cell_words("no"))
 _ALMOST_ALL = 0.9
 _MOST_WORDS_IN_A_NAME = 6
 _MOST_SMALL_WORDS = 3  # in lower case, as in "Maria de la Cruz y Soto"
-_SAMPLE_ROWS = 200
+_FEW_LEVELS = 6
+_SAMPLE_ROWS = 100
 
 
 def kinds_of(table: Table) -> dict[str, Kind]:
@@ -51,7 +50,7 @@ def kinds_of(table: Table) -> dict[str, Kind]:
     pivoted = {name for name in kinds if table.reading.get((name, BLANKS)) == ZERO}
     numeric = [name for name in kinds if kinds[name] in ("number", "code") and name not in pivoted]
     kinds |= dict.fromkeys(rating_columns(table, numeric), "rating")
-    kinds |= dict.fromkeys(place_columns(table) or (), "place")
+    kinds |= {name: "place" for pair in place_columns(table) for name in pair}
     for name, parts in table.sums.items():
         # A figure with just two parts, such as purchases once and by instalment, is a measure.
         is_total = len(parts) > 2 or mentions(name, "totals") or pivoted.issuperset(parts)
@@ -59,7 +58,7 @@ def kinds_of(table: Table) -> dict[str, Kind]:
             kinds[name] = "total"
     is_survey = bool(questions(table, kinds))
     for name, kind in kinds.items():
-        if kind == "number" and is_survey_weight(name, table.numbers[name], is_survey):
+        if kind == "number" and is_survey_weight(table, name, is_survey):
             kinds[name] = "weight"
         elif kind in ("number", "duration") and is_survey and is_timer(name):
             kinds[name] = "timer"
@@ -78,47 +77,51 @@ def is_earlier_output(table: Table, name: str) -> bool:
 def _kind_alone(table: Table, name: str) -> Kind:
     if is_earlier_output(table, name):
         return "output"
-    column = table.frame[name]
+    if not table.filled[name].any():
+        return "empty"
     if name in table.numbers:
-        values = table.numbers[name]
-        return _kind_of_numbers(table, name, values[~np.isnan(values)])
-    column = column.dropna()
-    if column.empty:
-        return "empty"
-    if (column == column.iloc[0]).all():
-        return "constant"
-    return "date" if column.dtype.kind == "M" else _kind_of_texts(table, name, column)
+        return _kind_of_numbers(table, name)
+    column = table.columns[name]
+    if column.dtype.kind == "M":
+        return "constant" if column.min() == column.max() else "date"
+    return _kind_of_texts(table, name)
 
 
-def _kind_of_numbers(table: Table, name: str, values: Floats) -> Kind:
-    if not len(values):
-        return "empty"
-    if values.min() == values.max():
+def _kind_of_numbers(table: Table, name: str) -> Kind:
+    low, high = table.ranges[name]
+    if low == high:
         return "constant"
     if is_duration_format(table.formats.get(name, "")):
         return "duration"
-    if is_id_header(name) or name in table.coded or (values == np.floor(values)).all():
+    values = known(table.numbers[name])
+    are_whole = low.is_integer() and high.is_integer() and (values == np.floor(values)).all()
+    if are_whole or is_id_header(name) or name in table.coded:
         return kind_of_whole_numbers(table, name, values)
     return "number"
 
 
-def _kind_of_texts(table: Table, name: str, column: "pd.Series") -> Kind:
-    distinct = column.unique()
-    if len(distinct) <= 6 and {text.casefold() for text in distinct} <= YES | NO:
+def _kind_of_texts(table: Table, name: str) -> Kind:
+    filled = table.filled[name]
+    texts = table.columns[name].array
+    texts = texts if filled.all() else texts[filled]
+    distinct = texts.unique()
+    if len(distinct) == 1:
+        return "constant"
+    if len(distinct) <= _FEW_LEVELS and {text.casefold() for text in distinct} <= YES | NO:
         return "flag"
-    if len(distinct) >= _ALMOST_ALL * len(column):
-        is_sparse = len(column) < len(table) / 2  # as under "Other (please specify)"
-        return "text" if is_sparse or _is_prose(name, column) else "ID"
-    return "text" if len(distinct) > max(len(column) / 2, 5) else "category"
+    if len(distinct) >= _ALMOST_ALL * len(texts):
+        is_sparse = len(texts) < len(table) / 2  # as under "Other (please specify)"
+        sample = texts[:: len(texts) // _SAMPLE_ROWS + 1].tolist()
+        return "text" if is_sparse or _is_prose(name, sample) else "ID"
+    return "text" if len(distinct) >= _FEW_LEVELS and len(distinct) > len(texts) / 2 else "category"
 
 
-def _is_prose(name: str, column: "pd.Series") -> bool:
+def _is_prose(name: str, texts: list[str]) -> bool:
     """Remarks differ in every row, as names do, but must never be quoted to identify one."""
     if is_id_header(name):
         return False
-    texts = [text.split() for text in column.iloc[:: len(column) // _SAMPLE_ROWS + 1]]
-    are_sentences = [
-        len(text) > _MOST_WORDS_IN_A_NAME or sum(map(str.islower, text)) > _MOST_SMALL_WORDS
-        for text in texts
-    ]
-    return mentions(name, "remarks") or bool(np.mean(are_sentences) > 0.5)
+    sentences = sum(
+        len(parts) > _MOST_WORDS_IN_A_NAME or sum(map(str.islower, parts)) > _MOST_SMALL_WORDS
+        for parts in map(str.split, texts)
+    )
+    return mentions(name, "remarks") or sentences > len(texts) / 2

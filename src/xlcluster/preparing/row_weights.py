@@ -13,12 +13,11 @@ def row_weights(table: Table, wanted: str | None) -> Floats | None:
     """A blank is 0: the row gets a segment, but shapes none and adds to no share."""
     if wanted is None:
         return None
-    if (name := table.find(wanted)) in table.ambiguous:
-        raise table.ambiguous[name]
+    name = table.settled(wanted)
     another = Setting("row_weight", purpose="to name another column")
-    if table.frame[name].dtype != float or not (table.frame[name] > 0).any():
+    if name not in table.ranges or table.ranges[name][1] <= 0:
         raise ClusterError(f"Column '{name}' has no numbers above 0 to weigh rows by", another)
-    weights = table.frame[name].fillna(0).to_numpy()
+    weights = np.nan_to_num(table.numbers[name])
     if weights.min() < 0:
         row, weight = table.grid_rows[weights.argmin()] + 1, format_number(weights.min())
         raise ClusterError(

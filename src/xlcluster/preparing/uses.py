@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from xlcluster.arrays import Floats
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import Setting
 from xlcluster.options import Use
@@ -36,6 +39,7 @@ _BY_KIND: dict[Kind, tuple[Use, str]] = {
 }
 _SPARSE = 0.5  # a column filled less than this, and far less than the other measures
 _FAR_LESS = 0.6
+_SAMPLE_ROWS = 200
 
 
 class DefaultUse(NamedTuple):
@@ -48,7 +52,7 @@ class DefaultUse(NamedTuple):
 def default_uses(table: Table) -> dict[str, DefaultUse]:
     kinds = kinds_of(table)
     asked = questions(table, kinds)
-    filled = dict(zip(table.names, table.frame.count() / len(table), strict=True))
+    filled = {name: np.count_nonzero(rows) / len(table) for name, rows in table.filled.items()}
     of_measures = sorted(filled[name] for name, kind in kinds.items() if _BY_KIND[kind][0] == "use")
     usually_filled = of_measures[len(of_measures) // 2] if of_measures else 0.0
     survey = Assumption(
@@ -68,15 +72,25 @@ def default_uses(table: Table) -> dict[str, DefaultUse]:
             return DefaultUse(kind, use, reason, _assumption(table, name, kind))
         if asked and (kind in ("date", "place") or mentions(name, "demographics")):
             return DefaultUse(kind, "describe only", "It describes who answered the questions.")
+        if kind == "date" and mentions(name, "housekeeping"):
+            return DefaultUse(kind, "describe only", "It says when the record was last touched.")
         if filled[name] <= _SPARSE and filled[name] < _FAR_LESS * usually_filled:
             blank = f"Blank in {percent(1 - filled[name])} of rows"
             left_out = _not_clustered(name, f"it is {blank.lower()}")
             return DefaultUse(kind, "describe only", f"{blank}: too many to fill in.", left_out)
-        if kind == "number" and len(set(bulk(Distribution.of(table.numbers[name])))) == 1:
+        if kind == "number" and _is_nearly_constant(table.numbers[name]):
             return DefaultUse(kind, "describe only", "Nearly every row has the same value.")
         return DefaultUse(kind, use, reason)
 
     return {name: default_use(name, kind) for name, kind in kinds.items()}
+
+
+def _is_nearly_constant(values: Floats) -> bool:
+    sample = values[:: len(values) // _SAMPLE_ROWS + 1]
+    if len(np.unique(sample)) > _SAMPLE_ROWS / 4:  # which spares sorting them all
+        return False
+    low, high = bulk(Distribution.of(values))
+    return low == high
 
 
 def _assumption(table: Table, name: str, kind: Kind) -> Assumption | None:
@@ -96,6 +110,9 @@ def _assumption(table: Table, name: str, kind: Kind) -> Assumption | None:
     is_evident = is_headed_so or name in table.coded or name == table.names[0]
     if kind == "ID" and name in table.numbers and not is_evident:
         return _not_clustered(name, "its numbers look like identifiers")
+    is_evident |= mentions(name, "codes", "codes_alone")
+    if kind == "code" and not is_evident and table.ranges[name][1] > 2:
+        return _not_clustered(name, "its few numbers look like codes")
     return None
 
 

@@ -4,41 +4,34 @@ from typing import Literal
 
 import numpy as np
 
-from xlcluster.arrays import Floats
-from xlcluster.reading.headers import is_id_header
+from xlcluster.arrays import Floats, Ints
+from xlcluster.reading.headers import is_id_header, is_question_header, names_a_measure
 from xlcluster.reading.table import Table
 from xlcluster.reading.vocabulary import folded, mentions, words
 
-MOST_CODES = 60
-MEASURE_WORDS = (
-    "takings",
-    "spending",
-    "maybe_money",
-    "other_money",
-    "plans",
-    "ratios",
-    "counts",
-    "sizes",
-    "totals",
-)
-
+_MOST_CODES = 60
+_MOST_SMALL_CODES = 12
+_MOST_DAYS = 31
+_USUAL_SCALES = (5, 7, 10)  # steps, of a rating that stands alone
+_ROWS_PER_CODE = 10
 _FEWEST_FOR_STATISTICS = 12
 _PHONE_SIZE = 10**6
+_NEARLY_ALL = 0.9
 
 
 def kind_of_whole_numbers(
     table: Table, name: str, values: Floats
 ) -> Literal["number", "ID", "code", "year", "flag"]:
-    distinct = np.unique(values)
-    are_few = len(distinct) <= min(MOST_CODES, len(values) / 2)
-    is_measure = mentions(name, *MEASURE_WORDS)
-    if _is_labelled_as_issued(name, distinct, is_measure) or (
-        name in table.coded and not is_measure
-    ):
+    """Also of numbers with decimals, if they are headed or spelled as identifiers."""
+    distinct, counts = np.unique(values, return_counts=True)
+    are_few = len(distinct) <= min(_MOST_CODES, len(values) / 2)
+    is_measure = names_a_measure(name)
+    is_spelled_as_id = name in table.coded and not is_measure
+    if is_spelled_as_id or _is_labelled_as_issued(name, distinct, is_measure):
         return "code" if are_few else "ID"
-    if distinct.tolist() == [0, 1]:
+    if np.array_equal(distinct, (0, 1)):
         return "flag"
-    is_packed = len(distinct) > 0.9 * max(len(values), distinct[-1] - distinct[0])
+    is_packed = len(distinct) > _NEARLY_ALL * max(len(values), distinct[-1] - distinct[0])
     if "rank" in words(name) and is_packed:
         return "ID"  # it only repeats the column that the rows are sorted by
     if (distinct % 1).any():
@@ -51,7 +44,7 @@ def kind_of_whole_numbers(
         return "number"
     if len(words(name)) == 1 and mentions(name, "areas") and len(distinct) <= len(values) / 2:
         return "ID"
-    if len(values) >= 20 and distinct.tolist() == [1, 2]:
+    if _are_small_codes(name, distinct, counts):
         return "code"
     if is_packed and len(values) >= 2 * _FEWEST_FOR_STATISTICS:
         return "ID"  # a row counter, even with a few rows deleted or pasted twice
@@ -60,6 +53,19 @@ def kind_of_whole_numbers(
     if _are_long_codes(distinct) or _are_from_a_code_list(values, distinct):
         return "code" if are_few else "ID"
     return "number"
+
+
+def _are_small_codes(name: str, distinct: Floats, counts: Ints) -> bool:
+    """1, 2, 3 and so on, with the first and last both common. A measure thins out at an end."""
+    top = len(distinct)
+    if distinct[0] != 1 or distinct[-1] != top or counts.mean() < _ROWS_PER_CODE:
+        return False
+    if top == 2:
+        return True
+    is_counted = any(map(_is_plural, words(name))) or mentions(name, "demographics")
+    if top > _MOST_SMALL_CODES or top in _USUAL_SCALES or is_counted or is_question_header(name):
+        return False
+    return bool(min(counts[0], counts[-1]) > 0.6 * counts.mean())
 
 
 def _is_labelled_as_issued(name: str, distinct: Floats, is_measure: bool) -> bool:
@@ -90,7 +96,9 @@ def _is_headed_as_code(name: str, distinct: Floats, is_measure: bool) -> bool:
     """The last word says what a column is: "Sales region" is a code, "Group bookings" a count."""
     parts = words(name)
     if not mentions(name, "codes"):
-        return len(parts) == 1 and mentions(name, "days") and bool(distinct[-1] <= 31)
+        return (
+            len(parts) == 1 and mentions(name, "codes_alone") and bool(distinct[-1] <= _MOST_DAYS)
+        )
     if not mentions(parts[-1], "codes"):
         is_counted = len(parts) == 2 and _is_plural(parts[-1])  # but not "Type of goods"
         return not (is_measure or is_counted)
@@ -128,7 +136,7 @@ def _are_long_codes(distinct: Floats) -> bool:
 
 def _are_from_a_code_list(values: Floats, distinct: Floats) -> bool:
     """A few long numbers that keep recurring, such as 5411 and 7011, and do not end like prices."""
-    if not 3 <= len(distinct) <= min(MOST_CODES, len(values) / 8) or distinct[0] < 1000:
+    if not 3 <= len(distinct) <= min(_MOST_CODES, len(values) / 8) or distinct[0] < 1000:
         return False
     return _have_one_length(distinct) and bool(np.isin(distinct % 10, (0, 5, 9)).mean() <= 0.4)
 
@@ -156,5 +164,6 @@ def _are_serial_numbers(table: Table, name: str, values: Floats, distinct: Float
         return True
     # Account numbers: long, all of one length, and spread evenly where amounts would bunch.
     spread = (distinct - distinct[0]) / (distinct[-1] - distinct[0])
+    # Kolmogorov and Smirnov's test, at a level that nearly every even spread passes.
     is_even = np.abs(spread - np.linspace(0, 1, count)).max() < 1.8 / np.sqrt(count)
     return bool(count >= 50 and distinct[0] >= 100_000 and _have_one_length(distinct) and is_even)

@@ -171,7 +171,7 @@ def _subtotals_below(figures: Floats, column: Amounts) -> RowIndices:
 
 
 def _sums_of_last_groups(starts: list[float]) -> Floats:
-    return starts[-1] - np.array([0.0, *starts[-_GROUPS_BACK:-1]])
+    return np.subtract(starts[-1], [0.0, *starts[-_GROUPS_BACK:-1]])
 
 
 class RunningSums:

@@ -11,6 +11,7 @@ from xlcluster.reading.draft import Context, Draft, Formats
 from xlcluster.reading.header_tiers import join_header_tiers
 from xlcluster.reading.layout import TableShape
 from xlcluster.reading.multiple_choice import split_multiple_choices
+from xlcluster.reading.places import join_longitudes
 from xlcluster.reading.sums import find_sum_columns
 from xlcluster.reading.table import NO_READING, Reading, Table
 from xlcluster.reading.unknowns import blank_marks_for_unknown
@@ -53,6 +54,7 @@ SHEET = Reader(
         hidden.note_filter,
         scales.read_worded_answers,
         blank_marks_for_unknown,
+        join_longitudes,
         find_sum_columns,
         blanks.fill_blanks_that_are_zero,
         split_multiple_choices,

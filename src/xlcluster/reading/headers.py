@@ -7,6 +7,17 @@ from functools import lru_cache
 from xlcluster.reading.vocabulary import mentions, words
 from xlcluster.wording import numbered_if_taken
 
+_MEASURES = (
+    "takings",
+    "spending",
+    "maybe_money",
+    "other_money",
+    "plans",
+    "ratios",
+    "counts",
+    "sizes",
+    "totals",
+)
 _OWN_OUTPUT = re.compile(
     r"(cluster|segment|distance|silhouette|second choice|how sure|unusual)( \((\d+|estimate)\))*",
     re.IGNORECASE,
@@ -31,6 +42,11 @@ def is_id_header(name: str) -> bool:
     """True for "CustomerID", "Invoice No." and "#", but not for "No of orders" or "Paid"."""
     phrase = " ".join(words(name.replace("#", " no ")))
     return bool(_ID.fullmatch(phrase)) or mentions(name, "identifiers")
+
+
+def names_a_measure(name: str) -> bool:
+    """True for "Revenue", "Visits" and "Average age"."""
+    return mentions(name, *_MEASURES)
 
 
 def is_own_output(name: str) -> bool:

@@ -25,12 +25,14 @@ _MOST_ANSWERS = 15
 _SAMPLE_ROWS = 100
 _CODE_CHARACTERS = "0123456789 -=:.()"
 _LEAST_KNOWN = 0.9  # of the answers, "Don't know" aside
+_FEWEST_STEPS = 3
 _FEWEST_STEPS_ALONE = 4  # for a column with no other on its scale
 _USUAL_STEPS = ((-3, -2, 0, 2, 3), (-3, -1, 0, 1, 3), (-3, -2, 0, 1, 3))
 # "1 - Poor", "Agree (4)", "I love it!+5"
 _NUMBERED = re.compile(
     r"\(?([-+]?\d\d?)\)?(?:[\s.:=-]+\D*)?|\D*?[\s(\[=:!.]\s*([-+]?\d\d?)[)\]]?|\D+([-+]\d)"
 )
+_EXPLAINED = re.compile(r"(.+) \((.+)\)")
 
 Answers = Counter[str]
 
@@ -91,30 +93,45 @@ def _answers(cells: "pd.Series") -> Answers | None:
 
 def _is_an_answer(text: str) -> bool:
     """Not "Don't know", nor "99 = Refused"."""
-    return not says(text.strip(_CODE_CHARACTERS), "no_answer")
+    return not any(says(part.strip(_CODE_CHARACTERS), "no_answer") for part in _wordings(text))
+
+
+def _wordings(answer: str) -> list[str]:
+    """An answer, and the two halves of one such as "Neither (neutral)"."""
+    halves = _EXPLAINED.fullmatch(answer)
+    return [answer, *halves.groups()] if halves else [answer]
+
+
+def _step_of(answer: str, scale: str) -> int | None:
+    """From -3 to 3, if the answer is on this worded scale."""
+    steps = vocabulary.scales().get(scale, {})
+    return next((steps[text] for text in map(folded, _wordings(answer)) if text in steps), None)
+
+
+def _count_on(scale: str, given: Answers) -> int:
+    return sum(count for answer, count in given.items() if _step_of(answer, scale) is not None)
 
 
 def _detected_scales(answers: dict[str, Answers], table: Table) -> dict[str, str]:
     scales, by_words = {}, defaultdict(list)
+    everything = sum(answers.values(), Answers())
     for name, given in answers.items():
         is_unticked = len(given) == 2 and any(says(answer, "unticked") for answer in given)
-        if is_unticked or (_is_tick(name, given) and table.cells(name).isna().any()):
+        siblings = sum(other.keys() == given.keys() for other in answers.values())
+        if is_unticked or (_is_tick(name, given) and table.cells(name).hasnans):
             scales[name] = TICKS
-        elif _is_numbered(
-            given, siblings=sum(other.keys() == given.keys() for other in answers.values())
-        ):
+        elif _is_numbered(given, siblings):
             scales[name] = NUMBERED
         elif ends := _worded_ends(given):
             scales[name] = ends
         elif fitting := [scale for scale in vocabulary.scales() if _fits(given, f"{scale} 0")]:
-            by_words[fitting[0]].append(name)
+            # Scales share some words, so the other columns' answers decide between them.
+            by_words[max(fitting, key=lambda scale: _count_on(scale, everything))].append(name)
     for scale, names in by_words.items():
-        steps = vocabulary.scales()[scale]
-        chosen = {folded(answer) for name in names for answer in answers[name]}
-        used = {steps[answer] for answer in chosen & steps.keys()}
-        if len(used) >= (_FEWEST_STEPS_ALONE if len(names) == 1 else 3):
-            saved = " ".join(map(str, (scale, *_whole_scale(used))))
-            scales |= dict.fromkeys(names, saved)
+        steps = {_step_of(answer, scale) for name in names for answer in answers[name]}
+        used = {step for step in steps if step is not None}
+        if len(used) >= (_FEWEST_STEPS_ALONE if len(names) == 1 else _FEWEST_STEPS):
+            scales |= dict.fromkeys(names, " ".join(map(str, (scale, *_whole_scale(used)))))
     return scales
 
 
@@ -142,13 +159,16 @@ def _is_numbered(given: Answers, siblings: int) -> bool:
     wordings = [
         folded(re.sub(r"[-+\d]", "", answer)) for answer in given if re.search(r"[^\W\d]", answer)
     ]
-    if None in steps or len(known) < 3 or not wordings or len(set(wordings)) < len(wordings):
+    if (
+        None in steps
+        or len(known) < _FEWEST_STEPS
+        or not wordings
+        or len(set(wordings)) < len(wordings)
+    ):
         return False
     if len(set(known)) < len(known) or known[-1] - known[0] > min(10, len(known)):
         return False
-    is_scale_word = any(
-        word in words for words in vocabulary.scales().values() for word in wordings
-    )
+    is_scale_word = any(_side_of(wording) is not None for wording in wordings)
     return len(wordings) < len(given) or is_scale_word or siblings >= 3
 
 
@@ -167,12 +187,12 @@ def _worded_ends(given: Answers) -> str | None:
 
 def _side_of(answer: str) -> int | None:
     """-1, 0 or 1, for the low side of any worded scale, its middle or its high side."""
-    steps = (scale.get(folded(answer)) for scale in vocabulary.scales().values())
+    steps = (_step_of(answer, scale) for scale in vocabulary.scales())
     return next((int(np.sign(step)) for step in steps if step is not None), None)
 
 
 def _may_be_a_step(answer: str) -> bool:
-    is_worded = any(folded(answer) in steps for steps in vocabulary.scales().values())
+    is_worded = _side_of(answer) is not None
     return is_worded or says(answer, "yes", "ticks") or _number_in(answer) is not None
 
 
@@ -191,7 +211,7 @@ def _value_of(answer: str, scale: str) -> float | None:
         side = _side_of(answer)
         ends = list(map(int, steps))
         return _number_in(answer) if side is None else float(np.interp(side, (-1, 1), ends))
-    step = vocabulary.scales().get(name, {}).get(folded(answer))
+    step = _step_of(answer, name)
     if step is None:
         return None
     return float(np.interp(step, list(map(int, steps)), range(1, len(steps) + 1)))
@@ -220,6 +240,8 @@ def _with_scale(table: Table, answers: dict[str, Answers], scale: str) -> Table:
             f"{as_text(value)} for '{answer}'" for value, answer in (known[0], known[-1])
         )
         decided = f"Answers in {quoted_list(answers)} count from {ends}"
+        if unread := [answer for answer, value in values.items() if value is None]:
+            decided += f", and {quoted_list(unread)} as unknown"
     # The words are read now, so they no longer count as blank.
     said = [each for each in table.assumptions if answers.keys().isdisjoint(each.columns)]
     table = replace(table, assumptions=tuple(said)).with_values(columns)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import Setting
 from xlcluster.reading.draft import NoDataError
+from xlcluster.reading.no_table import why_no_table
 from xlcluster.reading.table import Table
 from xlcluster.reading.vocabulary import mentions
 
@@ -15,6 +16,7 @@ Preference = Callable[[Table], bool]
 _WIDEST_LOOKUP = 3  # columns
 _SIDE_SHEET = 0.2  # of the fullest sheet's size
 _AMPLE = 5000  # values, with which a sheet named Data spares reading the others
+_NEGLIGIBLE = 1.0  # the size of a sheet that is taken only if there is no other
 _SAMPLE_ROWS = 100
 _WORTH_OF_AN_ANSWER, _WORTH_OF_PROSE = 0.25, 0.05  # beside a number's 1
 
@@ -49,12 +51,12 @@ def _main_sheet(
     """Among the preferred sheets if any are: Data, or the first half as full as the fullest."""
     # A small list of targets or products beside the orders is not the data.
     least = _SIDE_SHEET * max(sizes.values())
-    preferred = [
+    may_be_main = [
         name
-        for name, table in tables.items()
-        if prefer and prefer(table) and (sizes[name] >= least or _lists_customers(name, table))
+        for name, size in sizes.items()
+        if size >= least or (size > _NEGLIGIBLE and _lists_customers(name, tables[name]))
     ]
-    candidates = preferred or list(tables)
+    candidates = [name for name in may_be_main if prefer and prefer(tables[name])] or list(tables)
     fullest = max(sizes[name] for name in candidates)
     return next(
         name
@@ -78,7 +80,7 @@ def _lists_customers(sheet: str, table: Table) -> bool:
 def _size(table: Table) -> float:
     """How many values a sheet has. A text counts for little, unless it is an answer that recurs."""
     size = 0.0
-    for _, column in table.frame.items():
+    for column in table.columns.values():
         worth = 1.0
         if column.dtype == "str":
             top = column.iloc[:_SAMPLE_ROWS]
@@ -86,4 +88,4 @@ def _size(table: Table) -> float:
         size += worth * column.count()
     has_measure = any(not mentions(name, "postcodes") for name in table.quantities)
     is_lookup = not has_measure and len(table.names) <= _WIDEST_LOOKUP  # as of codes and towns
-    return min(size, 1.0) if is_lookup else size
+    return min(size, _NEGLIGIBLE) if is_lookup or why_no_table(table) else size

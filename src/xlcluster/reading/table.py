@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from xlcluster.arrays import Floats, Ints
+from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError
 from xlcluster.options import name_key
@@ -72,6 +72,12 @@ class Table:
         """The name at each column of the grid, and not those of columns made from it."""
         return dict(zip(reversed(self.grid_columns), reversed(self.names), strict=True))
 
+    def settled(self, wanted: str) -> str:
+        """As `find`, for a column that is needed: if it reads two ways, the question is raised."""
+        if (name := self.find(wanted)) in self.ambiguous:
+            raise self.ambiguous[name]
+        return name
+
     def find(self, wanted: str) -> str:
         """The column that a user means, whatever its letter case or spacing."""
         if name_key(wanted) in self._names_by_key:
@@ -103,6 +109,11 @@ class Table:
         """The columns of numbers, as plain arrays."""
         columns = self.columns.items()
         return {name: column.to_numpy() for name, column in columns if column.dtype.kind == "f"}
+
+    @cached_property
+    def filled(self) -> dict[str, Mask]:
+        """Which rows have a value, in each column."""
+        return {name: ~np.asarray(column.array.isna()) for name, column in self.columns.items()}
 
     @cached_property
     def ranges(self) -> dict[str, tuple[float, float]]:
