@@ -6,6 +6,7 @@ import pytest
 
 import xlcluster
 from tests.support import needs
+from tests.support.placeholders import shown
 from xlcluster.errors import ClusterError
 from xlcluster.reports import demo
 from xlcluster.reports.render import content_of
@@ -47,6 +48,37 @@ def test_one_absence_is_late_for_a_weekly_buyer_and_not_for_a_yearly_one():
     weekly, yearly, _ = names((100, 30, 7, 50), (100, 3, 365, 50), (0, 12, 30, 50))
     assert weekly in ("At risk", "Can't lose them")
     assert yearly == "Occasional buyers"
+
+
+def buyers_in(name, days):
+    lines = [
+        (f"{name}-{customer}", pd.Timestamp(day), 300.0) for customer in range(30) for day in days
+    ]
+    return pd.DataFrame(lines, columns=["Customer", "Date", "Amount"])
+
+
+@pytest.mark.parametrize(
+    ("years", "history", "name"),
+    [
+        ([2024, 2025], 24, "Between seasons"),
+        ([2025], 12, "Seasonal or lapsed"),
+        ([2023, 2024], 36, "At risk"),  # they have missed a season
+        ([2025], 9, "Can't lose them"),  # the export is too short to show one
+    ],
+)
+def test_a_season_is_told_from_leaving(years, history, name):
+    spring = [
+        f"{year}-{month}-{day}" for year in years for month in (4, 5, 6) for day in (3, 13, 23)
+    ]
+    steady = orders((0, history, 30, 20), (5, history, 30, 10))
+    result = xlcluster.rfm(pd.concat([steady, buyers_in("spring", spring)]), 3)
+    assert result.segments["spring-0"] == name
+    action = shown(result, "segments").set_index("Segment")["Suggested action"][name]
+    assert ("only in April to June" in action) == (name == "Seasonal or lapsed")
+
+
+def test_the_demos_autumn_buyers_are_not_said_to_be_leaving():
+    assert "Seasonal or lapsed" in xlcluster.rfm(demo.orders()).names
 
 
 def test_one_order_makes_nobody_loyal():

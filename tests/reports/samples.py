@@ -54,5 +54,14 @@ def orders():
     return frame
 
 
+def baskets():
+    """The same orders, with a product line: odd customers favour tea, and even ones coffee."""
+    frame = orders()
+    is_odd = frame["Customer ID"].str[1:].astype(int) % 2 == 1
+    favourite = np.where(is_odd, "Tea", "Coffee")
+    strays = np.random.RandomState(0).uniform(size=len(frame)) < 0.2
+    return frame.assign(PRODUCT_LINE=np.where(strays, "Biscuits", favourite))
+
+
 def z_scores(frame):
     return ((frame - frame.mean()) / frame.std(ddof=0)).to_numpy()

@@ -24,6 +24,7 @@ def _report():
 RESULTS = {
     "report": _report,
     "rfm": lambda: xlcluster.rfm(samples.orders(), 3, method="kmeans"),
+    "mix": lambda: xlcluster.mix(samples.baskets()),
     "assign": lambda: xlcluster.assign(samples.next_month(), _report()),
 }
 

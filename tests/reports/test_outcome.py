@@ -122,6 +122,21 @@ def test_the_outcome_is_a_flag_a_setup_cell_and_a_saved_setting(tmp_path, monkey
     assert "Visits" not in refitted.to_dict()["columns"]
 
 
+def test_assigned_rows_show_their_own_outcome():
+    later = CHURN.assign(Churn=np.where(YOUNG, "Yes", "No"))
+    result = xlcluster.assign(later, segment(CHURN))
+    rates = YOUNG.groupby(result.labels).mean()
+    assert shown(result, "segments")["Churn rate"].tolist() == approx(rates.tolist())
+    assert "Churn rate" not in shown(xlcluster.assign(SHOPPERS, segment(CHURN)), "segments")
+
+
+def test_setup_prints_what_was_assumed_and_keeps_the_remedy_for_the_screen():
+    result = segment(CHURN)
+    (note,) = (note for note in shown(result, "setup.notes")["Note"] if "Churn" in note)
+    (remedy,) = shown(result, "setup.remedies")["Note"]
+    assert "set Outcome" in remedy and "set Outcome" not in note
+
+
 def test_weights_give_the_figures_and_words_of_repeated_rows():
     frame = CHURN.drop(columns="Customer ID")
     counts = np.random.RandomState(0).randint(1, 4, len(frame))

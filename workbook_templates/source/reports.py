@@ -184,6 +184,8 @@ def setup(book: Workbook) -> None:
     page.heading("Notes")
     page.text("{{ setup.notes }}")
     page.end_print()
+    page.heading("To overrule an assumption", over="setup.remedies")
+    page.text("{{ if setup.remedies }}{{ setup.remedies }}")
     page.heading("Settings")
     page.table("setup.settings", [NAME, ENTRY, TEXT | {"text_wrap": False}, TEXT])
 
@@ -213,7 +215,7 @@ def model(book: Workbook) -> None:
 
 
 def assigned(book: Workbook) -> None:
-    page = Page(book, "Assigned", [9, 50, 14, 14, 14, 14])
+    page = Page(book, "Assigned", [9, 50, *[14] * 6], span=6)
     page.sheet.fit_to_pages(1, 1)
     page.title("{{ title }}")
     page.text("{{ model.note }}", NOTE)

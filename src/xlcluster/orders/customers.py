@@ -13,6 +13,7 @@ from xlcluster.assumptions import Assumption, in_proportion
 from xlcluster.options import Options
 from xlcluster.orders.amounts import DECIMALS, whole_units
 from xlcluster.orders.attributes import attribute_lines
+from xlcluster.orders.days import months_of
 from xlcluster.orders.export import share_touched
 from xlcluster.orders.lines import NO_CUSTOMER, OTHER_CURRENCY, UNREADABLE, Lines, read_lines
 from xlcluster.reading.headers import distinct_names, is_own_output
@@ -59,6 +60,7 @@ class Customers:
     reconciliation: tuple[
         Subtotal, ...
     ]  # each line is in exactly one; they sum to the export's total
+    months: Mask  # [row, month from January]: whether they ordered in it, in any year
     mix: Mix | None = None
 
 
@@ -134,7 +136,10 @@ def summed_up(
     """Give `frame`, a row for each customer number, its IDs and attributes, and reconcile it."""
     source, options = lines.export.table, lines.options
     listed = lines.has_row
-    bought = np.bincount(lines.customers[lines.sales], minlength=len(frame)) > 0
+    sale_days = lines.days[lines.sales]
+    months = np.zeros((lines.customer_count, 12), bool)
+    months[lines.customers[lines.sales], months_of(sale_days)] = True
+    bought = np.asarray(months.any(axis=1))
     subtotals = _reconciliation(lines, bought)
 
     taken_from = {str(options.customer): lines.id_lines, **attribute_lines(lines)}
@@ -169,9 +174,15 @@ def summed_up(
         reading=source.reading,
         source=source.source,
     )
-    first_date = lines.days[lines.sales].min().item()
     return Customers(
-        table, tuple(names[1:]), lines.as_of, first_date, lines.last_date, options, subtotals
+        table=table,
+        attributes=tuple(names[1:]),
+        as_of=lines.as_of,
+        first_date=sale_days.min().item(),
+        last_date=lines.last_date,
+        options=options,
+        reconciliation=subtotals,
+        months=months[listed],
     )
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from xlcluster.arrays import Mask, Moments
 from xlcluster.errors import ClusterError, Setting
@@ -38,6 +39,14 @@ def _check_most_are_read(unread: "pd.Series", name: str, line_count: int) -> Non
     if len(dates) > max(FEW_UNREAD, MOST_UNREAD * line_count):
         cause = f"{len(dates):,} dates in '{name}', such as '{dates.iloc[0]}', cannot be read"
         raise ClusterError(cause, "store them as dates, or write them as 2025-12-31")
+
+
+def months_of(days: Moments) -> NDArray[np.int8]:
+    """From 0 for January. Converting each day of the span once is far quicker than each line's."""
+    numbers = days.view(np.int64)
+    span = np.arange(numbers.min(), numbers.max() + 1).astype("datetime64[D]")
+    months = span.astype("datetime64[M]").view(np.int64) % 12
+    return np.asarray(months.astype(np.int8)[numbers - numbers.min()])
 
 
 def stray_days(days: Moments) -> Mask:

@@ -9,6 +9,7 @@ import pandas as pd
 from xlcluster.arrays import Floats, Ints
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, RangeError, Setting
+from xlcluster.orders.days import months_of
 from xlcluster.orders.export import RoleChoice, determines, unclear
 from xlcluster.orders.lines import Lines
 from xlcluster.orders.roles import role_columns
@@ -46,8 +47,8 @@ def purchases_of(lines: Lines) -> Purchases:
     assumptions = []
     if is_calendar:
         by, labels = by.lower(), list(PERIODS[by.lower()])
-        months = lines.days.astype("datetime64[M]").view(np.int64) % 12
-        items = months * len(labels) // 12
+        items = np.full(len(lines.days), -1)
+        items[lines.sales] = months_of(lines.days[lines.sales]) // (12 // len(labels))
     else:
         if by.lower() in PERIODS and by.lower() not in map(str.lower, table.names):
             cause = f"Segments by {by.lower()} need the day of each order, and no column clearly is"
@@ -69,6 +70,11 @@ def purchases_of(lines: Lines) -> Purchases:
         lines.customers[sold], items[sold], orders, lines.amounts[sold], len(labels)
     )
     return Purchases(by, is_calendar, labels, customers, items, amounts, assumptions)
+
+
+def month_span(first: int, last: int) -> str:
+    """Such as "August to October", from months that count from 0."""
+    return MONTHS[first] if first == last else f"{MONTHS[first]} to {MONTHS[last]}"
 
 
 def _merged(

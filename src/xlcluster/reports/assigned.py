@@ -6,6 +6,7 @@ import pandas as pd
 from xlcluster.arrays import Floats, Ints
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue
+from xlcluster.reports.finding import outcome_fields
 from xlcluster.reports.setup import input_notes, notes_block
 from xlcluster.segmenting.drift import Drift
 from xlcluster.segmenting.result import Result
@@ -45,28 +46,41 @@ def fit_reason(result: Result) -> Value:
 
 @placeholder("segments")
 def segments(result: Result) -> Value:
-    """Each segment's size now and when it was saved."""
-    before = result.model.saved_sizes
+    """Each segment's size now and when it was saved, and its outcome if the new rows have one."""
+    outcome = result.rows.outcome
     return Block(
         [
             *style.segment_fields(result),
             Field("Rows now", result.sizes, style.COUNT),
-            Field("Rows when saved", before, style.COUNT),
-            Field("Share now", result.rows.profile.shares, style.PART),
-            Field("Share when saved", before / before.sum(), style.PART),
+            Field("Rows when saved", result.model.saved_sizes, style.COUNT),
+            *reversed(share_fields(result)),
+            *(outcome_fields(outcome) if outcome else ()),
         ]
     )
+
+
+def share_fields(result: Result) -> list[Field]:
+    """The columns of `segments` that are charted too, the earlier first."""
+    before = result.model.saved_sizes
+    return [
+        Field("Share when saved", before / before.sum(), style.PART),
+        Field("Share now", result.rows.profile.shares, style.PART),
+    ]
 
 
 @placeholder("notes")
 def notes(result: Result) -> Value:
     """Rows left out, blanks filled, and what the reader set aside."""
-    table = result.rows.prepared.table
-    frame = table.frame[result.rows.prepared.used]
-    blanks = {d.name: frame[table.find(d.name)].isna().sum() for d in result.model.recipe.decisions}
-    filled = listed(f"{count:,} in '{name}'" for name, count in blanks.items() if count)
-    lines = [("Blanks", f"{filled} took the saved fill value.")] if filled else []
-    return notes_block([*input_notes(result), *lines])
+    table, used = result.rows.prepared.table, result.rows.prepared.used
+    names = [decision.name for decision in result.model.recipe.clustered]
+    blanks = {name: (table.frame[table.find(name)].isna() & used).sum() for name in names}
+    lines = input_notes(result)
+    if counts := listed(f"{count:,} in '{name}'" for name, count in blanks.items() if count):
+        fate = (
+            "counted as unknown" if result.model.fitted.has_chances else "took the saved fill value"
+        )
+        lines.append(f"Blanks: {counts} {fate}.")
+    return notes_block(lines)
 
 
 @placeholder("moves.note")
@@ -75,7 +89,7 @@ def moves_note(result: Result) -> Value:
     if not (changes := _drift(result).changes):
         return "Rows cannot be followed from one run to the next without an ID column in both."
     moved, new, absent = (len(members) for members in changes.values())
-    sentences = [f"{moved:,} moved to another segment, {new:,} are new, and {absent:,} are absent."]
+    sentences = [f"{moved:,} moved to another segment, {_are(new)} new, and {_are(absent)} absent."]
     if _has_spend(result):
         money = {
             kind: format_number(round(_spend(members).sum()), _money_format(result))
@@ -144,6 +158,10 @@ def _from_and_to(
         stayed = [style.HIGHLIGHT if row == column < result.k else None for row in range(size)]
         fields.append(Field(header, sums[:, column], number_format, stayed, colours[column]))
     return Block(fields)
+
+
+def _are(count: int) -> str:
+    return f"{count:,} {'is' if count == 1 else 'are'}"
 
 
 def _has_spend(result: Result) -> bool:

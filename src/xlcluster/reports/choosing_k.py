@@ -11,10 +11,11 @@ from xlcluster.segmenting.choosing import LAST_K_SHOWN, Trial
 from xlcluster.segmenting.methods.contract import NOISE
 from xlcluster.segmenting.result import Result
 from xlcluster.templating.content import Block, Field, Picture, Value
-from xlcluster.wording import listed, shortened
+from xlcluster.wording import listed
 
 placeholder = Catalogue[Result]()
 
+CLEAR, WEAK = 0.5, 0.25  # the usual bounds on a mean silhouette
 KEPT = 0.7  # a segment counts as unchanged while its Jaccard overlap with one group is this high
 
 
@@ -39,12 +40,12 @@ def silhouette(result: Result) -> Value:
 @placeholder("k.reason")
 def reason(result: Result) -> Value:
     """Why this k, and whether the three readings agree."""
-    elbow, best = result.finished_search.elbow, _best(result).k
-    low, high = result.finished_search.business_range
-    why, clusters = result.finished_search.choice.reason, result.model.fitted.k
+    search = result.finished_search
+    elbow, best, (low, high) = search.elbow, _best(result).k, search.business_range
+    why, clusters = search.choice.reason, result.model.fitted.k
     if clusters != result.k:
         why = f"{clusters} were found, and you merged some by giving them one name. {why}"
-    if not result.finished_search.fitter.takes_any_k:
+    if not search.fitter.takes_any_k:
         return why
     if elbow == best and low <= best <= high:
         return f"{why} All three readings agree on {best}."
@@ -61,7 +62,7 @@ def readings(result: Result) -> Value:
     low, high = search.business_range
     removed = 1 - search.inertias[search.elbow] / search.inertias[1]
     score = best.silhouette.mean
-    meaning = "little" if score >= 0.5 else "some" if score >= 0.25 else "much"
+    meaning = "little" if score >= CLEAR else "some" if score >= WEAK else "much"
     estimate = "" if best.silhouette.exact else "an estimated "
     in_range = [trial for trial in search.trials if low <= trial.k <= high]
     business = f"{low} to {high} segments, of at least {search.min_size:,} rows each."
@@ -93,11 +94,10 @@ def figures(result: Result) -> Value:
         *(trial.sizes for trial in search.trials),
     ]
     picks = {"chosen": result.model.fitted.k, "elbow": search.elbow, "best silhouette": best.k}
-    notes = [
-        [note for note, pick in picks.items() if pick == k]
-        + ["a segment is too small"] * bool(min(counts) < search.min_size)
-        for k, counts in zip(ks, sizes, strict=True)
-    ]
+    notes = [[note for note, pick in picks.items() if pick == k] for k in ks]
+    for note, counts in zip(notes, sizes, strict=True):
+        if min(counts) < search.min_size:
+            note.append("a segment is too small")
     scores = [None, *(trial.silhouette.mean for trial in search.trials)]
     fills = [style.HIGHLIGHT if k == result.model.fitted.k else None for k in ks]
     inertia_format = style.format_for(search.inertias[1], digits=4)
@@ -107,9 +107,7 @@ def figures(result: Result) -> Value:
             Field("Segment sizes", [_sizes(counts) for counts in sizes], fills=fills),
             Field("Note", [", ".join(note).capitalize() for note in notes], fills=fills),
             Field("Inertia", list(search.inertias.values()), inertia_format, fills),
-            Field(
-                "Silhouette" + " (estimate)" * (not best.silhouette.exact), scores, "0.000", fills
-            ),
+            Field(style.silhouette_header(best.silhouette), scores, "0.000", fills),
         ]
     )
 
@@ -117,11 +115,8 @@ def figures(result: Result) -> Value:
 @placeholder("k.neighbours")
 def neighbours(result: Result) -> Value:
     """What one segment fewer, and one more, would look like."""
-    trials = [
-        trial
-        for trial in result.finished_search.trials
-        if abs(trial.k - result.model.fitted.k) == 1
-    ]
+    k = result.model.fitted.k
+    trials = [trial for trial in result.finished_search.trials if abs(trial.k - k) == 1]
     return Block(
         [
             Field("k", [trial.k for trial in trials]),
@@ -134,9 +129,8 @@ def neighbours(result: Result) -> Value:
 @placeholder("elbow.picture")
 def elbow_picture(result: Result) -> Value:
     """Inertia against k."""
-    return _curve(
-        result, "Elbow: inertia", result.finished_search.inertias, result.finished_search.elbow
-    )
+    search = result.finished_search
+    return _curve(result, "Elbow: inertia", search.inertias, search.elbow)
 
 
 @placeholder("silhouette.picture")
@@ -165,9 +159,7 @@ def _change(result: Result, other: Trial) -> str:
     # A segment that only sheds or absorbs a small one still overlaps itself well.
     least = np.argsort(kept, kind="stable")[: 2 if other.k < own.k else 1]
     changed = sorted({*least, *np.flatnonzero(kept < KEPT)})
-    names = listed(
-        (f"“{shortened(result.model.clusters[index].name, 50)}”" for index in changed), most=4
-    )
+    names = listed((f"“{result.model.clusters[index].name}”" for index in changed), most=4)
     if len(changed) == len(least):
         if other.k > own.k:
             return f"{names} splits in two."

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 import numpy as np
-import pandas as pd
 
+from xlcluster.arrays import Floats, Ints
 from xlcluster.reading.table import Table
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue
@@ -16,31 +16,37 @@ from xlcluster.wording import unused_name
 placeholder = Catalogue[Result]()
 
 LABEL_HEADERS = ("cluster", "segment")
+DECIMALS = 9  # of our own figures: the digits beyond only swell the file
 
 
 @placeholder("data")
 def data(result: Result) -> Value:
     """Every input row with its own columns, then Cluster, Segment, Distance and more."""
     table, aligned = result.rows.table, result.rows.prepared.aligned
-    names = np.array([*result.names, None], dtype=object)
-    extras = {"Distance": (aligned(result.rows.distances, np.nan), "0.00")}
-    if result.search:
-        header = "Silhouette" if result.silhouettes.exact else "Silhouette (estimate)"
-        extras[header] = (aligned(result.silhouettes.samples, np.nan), "0.00")
-    if (certainty := result.rows.placement.certainty) is not None:
-        extras["How sure"] = (aligned(certainty, np.nan), style.SHARE)
-    extras["Second choice"] = (names[aligned(result.rows.second_choices, -1)], "")
-    if result.search:
-        unusual = np.full(len(result.rows.prepared.points), None, dtype=object)
-        _, rows, features = result.rows.outliers
-        unusual[rows] = np.array(result.rows.prepared.recipe.feature_names, dtype=object)[features]
-        extras["Unusual"] = (aligned(unusual, None), "")
     taken = {name.casefold() for name in table.names}
-    own = [
-        Field(unused_name(name, taken), values, shown or None)
-        for name, (values, shown) in extras.items()
-    ]
-    return Block([*(_input(table, name, taken) for name in table.names), *_labels(result), *own])
+
+    def figures(header: str, values: Floats, number_format: str = "0.00") -> Field:
+        rounded = aligned(values.round(DECIMALS), np.nan)
+        return Field(unused_name(header, taken), rounded, number_format)
+
+    def texts(header: str, choices: list[str], indices: Ints) -> Field:
+        """An index of -1 leaves the cell empty."""
+        values = np.array([*choices, None], dtype=object)[aligned(indices, -1)]
+        return Field(unused_name(header, taken), values)
+
+    fields = [*(_input(table, name, taken) for name in table.names), *_labels(result)]
+    fields.append(figures("Distance", result.rows.distances))
+    if result.search:
+        header = style.silhouette_header(result.silhouettes)
+        fields.append(figures(header, result.silhouettes.samples))
+    if (certainty := result.rows.placement.certainty) is not None:
+        fields.append(figures("How sure", certainty, style.SHARE))
+    fields.append(texts("Second choice", result.names, result.rows.second_choices))
+    if result.search:
+        outliers, unusual_in = result.rows.outliers, np.full(len(result.rows.labels), -1)
+        unusual_in[outliers.rows] = outliers.features
+        fields.append(texts("Unusual", result.rows.prepared.recipe.feature_names, unusual_in))
+    return Block(fields)
 
 
 @placeholder("members")
@@ -68,10 +74,7 @@ def input_header(name: str, taken: Collection[str]) -> str:
 def _input(table: Table, name: str, taken: Collection[str]) -> Field:
     """An input column as it came."""
     column, header = table.cells(name), input_header(name, taken)
-    if pd.api.types.is_float_dtype(column) or pd.api.types.is_datetime64_any_dtype(column):
+    if column.dtype.kind in "fM":  # numbers and dates
         return Field(header, column.to_numpy(), table.formats.get(name))
-    return Field(
-        header,
-        np.where(column.notna(), column.to_numpy(object), np.array(None)),
-        table.formats.get(name),
-    )
+    cells = column.to_numpy(object, na_value=None)  # type: ignore[call-overload]
+    return Field(header, cells, table.formats.get(name))

@@ -73,7 +73,7 @@ def drivers(result: Result) -> Value:
         [
             Field("Rank", list(range(1, len(traits) + 1))),
             Field("Column", [table_name(trait, duplicates[trait]) for trait in traits]),
-            Field("Where it differs", [_ends(result, trait) for trait in traits]),
+            Field("Where it differs", [_highest_and_lowest(result, trait) for trait in traits]),
             Field("Variation explained", [trait.strength for trait in traits], style.SHARE),
             Field("Clustered on", ["yes" if trait.clustered else "no" for trait in traits]),
         ]
@@ -109,10 +109,14 @@ def _sentence(result: Result, segment: int) -> str:
     return text
 
 
-def _ends(result: Result, trait: FeatureProfile) -> str:
+def _highest_and_lowest(result: Result, trait: FeatureProfile) -> str:
     if trait.strength < NEGLIGIBLE:
         return "Much the same in every segment"
     ends = {"highest": trait.scores.max(), "lowest": trait.scores.min()}
     holders = {end: np.flatnonzero(trait.scores == score) for end, score in ends.items()}
-    told = [f"{end} in “{result.names[at[0]]}”" for end, at in holders.items() if len(at) == 1]
-    return capitalised(", ".join(told)) or "High in some segments, and low in the others"
+    parts = [
+        f"{end} in “{result.names[segments[0]]}”"
+        for end, segments in holders.items()
+        if len(segments) == 1
+    ]
+    return capitalised(", ".join(parts)) or "High in some segments, and low in the others"

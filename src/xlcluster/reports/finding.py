@@ -16,6 +16,7 @@ from xlcluster.wording import capitalised, format_number
 Sentence = tuple[str | Lookup, ...]
 
 WORTH_A_HEADLINE = 0.03  # by which a segment's share of value must exceed its share of rows
+ROUNDS_TO_ALL = 0.995
 
 
 def finding(result: Result) -> Sentence:
@@ -109,4 +110,4 @@ def _outcome_figure(outcome: Outcome, value: float) -> str:
 
 def _share(share: float) -> str:
     """Two digits, or three where those would round to everyone."""
-    return format_number(round(share, 9), "%", digits=3 if 0.995 <= share < 1 else 2)
+    return format_number(round(share, 9), "%", digits=3 if ROUNDS_TO_ALL <= share < 1 else 2)

@@ -1,14 +1,14 @@
 """Mix: what each segment buys, or when, against everyone."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from xlcluster.charts.data import HeatMap
 from xlcluster.reports import style
+from xlcluster.reports.by_segment import TableRow, by_segment
 from xlcluster.reports.catalogue import Catalogue
-from xlcluster.segmenting.analyses.mix_names import mean_shares, mix_of
+from xlcluster.segmenting.analyses.mix_names import item_noun, mean_shares, mix_of
 from xlcluster.segmenting.result import Result
-from xlcluster.templating.content import Block, Field, Picture, Value
+from xlcluster.templating.content import Block, Picture, Value
 from xlcluster.wording import capitalised
 
 placeholder = Catalogue[Result]()
@@ -35,8 +35,8 @@ def note(result: Result) -> Value:
     """How to read the shares."""
     mix = mix_of(result.rows)
     return (
-        f"The share of each {mix.by} in the average repeat customer's {mix.whole}. "
-        "Each counts once, whatever they spend. Orange is more than everyone's share; blue, less."
+        f"The share of each {item_noun(mix)} in the average repeat customer's {mix.whole}. "
+        "Every such customer counts equally. Orange is more than everyone's share; blue, less."
     )
 
 
@@ -44,47 +44,30 @@ def note(result: Result) -> Value:
 def shares_table(result: Result) -> Value:
     """A row for each category or month: everyone's share of it, then each segment's."""
     mix, (shares, overall) = mix_of(result.rows), mean_shares(result.rows)
-    columns = zip(style.segment_titles(result), style.colours(result.numbers), shares, strict=True)
-    return Block(
-        [
-            Field(capitalised(mix.by), mix.labels),
-            Field("Everyone", overall, "0%"),
-            *(
-                Field(heading, own, "0%", style.shades((own - overall) / FULL_SHADE), colour)
-                for heading, colour, own in columns
-            ),
-        ]
-    )
+    rows = [
+        TableRow(label, everyones, own, style.SHARE, gaps=(own - everyones) / FULL_SHADE)
+        for label, everyones, own in zip(mix.labels, overall, shares.T, strict=True)
+    ]
+    return Block(by_segment(result, capitalised(item_noun(mix)), "Everyone", rows))
 
 
 @placeholder("mix.customers")
 def customers_table(result: Result) -> Value:
     """A column for each segment: its size, recency, frequency and value, and who is in it."""
     profile, formats = result.rows.profile, result.rows.table.formats
-    lines: list[tuple[str, float, ArrayLike, str]] = [
-        ("Customers", sum(result.sizes), profile.sizes, style.COUNT),
-        ("Share of customers", 1, profile.shares, "0%"),
-        *([("Share of revenue", 1, profile.value_shares, "0%")] if profile.value else []),
+    rows = [
+        TableRow("Customers", sum(result.sizes), profile.sizes, style.COUNT),
+        TableRow("Share of customers", 1, profile.shares, style.SHARE),
     ]
+    if profile.value:
+        rows.append(TableRow("Share of revenue", 1, profile.value_shares, style.SHARE))
     for trait in profile.traits:
+        name = trait.feature.name
         if trait.is_level and np.nanmax(trait.means) >= LEAST_LEVEL_SHARE:
-            lines.append((trait.feature.name, trait.mean, trait.means, "0%"))
-        elif title := _MEDIANS.get(trait.feature.name):
-            lines.append((title, trait.median, trait.medians, formats[trait.feature.name]))
-    titles, overall, figures, row_formats = map(list, zip(*lines, strict=True))
-    columns = zip(
-        style.segment_titles(result),
-        style.colours(result.numbers),
-        np.array(figures).T,
-        strict=True,
-    )
-    return Block(
-        [
-            Field("Figure", titles),
-            Field("Everyone", overall, row_formats),
-            *(Field(heading, own, row_formats, None, colour) for heading, colour, own in columns),
-        ]
-    )
+            rows.append(TableRow(name, trait.mean, trait.means, style.SHARE))
+        elif name in _MEDIANS:
+            rows.append(TableRow(_MEDIANS[name], trait.median, trait.medians, formats[name]))
+    return Block(by_segment(result, "Figure", "Everyone", rows))
 
 
 @placeholder("mix.picture")
@@ -97,7 +80,7 @@ def shares_picture(result: Result) -> Value:
     values = np.vstack([shares, overall])[:, shown]
     return Picture(
         HeatMap(
-            f"Each segment's share of each {mix.by}, beside everyone's",
+            f"Each segment's share of each {item_noun(mix)}, beside everyone's",
             values,
             [*style.segment_titles(result), "Everyone"],
             labels,

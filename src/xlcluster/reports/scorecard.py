@@ -17,6 +17,8 @@ from xlcluster.wording import shortened
 
 placeholder = Catalogue[Model]()
 
+_TOO_FEW = "Fill in more values"
+
 
 @dataclass(frozen=True)
 class _Cells:
@@ -24,7 +26,7 @@ class _Cells:
 
     features: list[str]  # the headers of that table
     segments: Columns
-    at: Locate
+    locate: Locate
 
     def typed_values(self, rows: slice = ALL) -> str:
         return self._range("scorecard", rows, 1, 1)
@@ -38,11 +40,11 @@ class _Cells:
 
     def by_cluster(self, header: str, number: int) -> str:
         row = self.segments["Cluster"].index(number)
-        return self.at("model.segments", row, list(self.segments).index(header))
+        return self.locate("model.segments", row, list(self.segments).index(header))
 
     def _range(self, table: str, rows: slice, first: int, last: int) -> str:
         bottom = (rows.stop or 0) - 1
-        return f"{self.at(table, rows.start or 0, first)}:{self.at(table, bottom, last)}"
+        return f"{self.locate(table, rows.start or 0, first)}:{self.locate(table, bottom, last)}"
 
 
 @placeholder("scorecard")
@@ -80,8 +82,8 @@ def distances(model: Model) -> Value:
     tables = list(features_table(model)), segments_table(model)
     numbers = [each.number for each in model.clusters]
 
-    def distance(number: int, at: Locate) -> str:
-        return model.fitted.scorecard_formula(number, _Cells(*tables, at))
+    def distance(number: int, locate: Locate) -> str:
+        return model.fitted.scorecard_formula(number, _Cells(*tables, locate))
 
     pairs = zip(numbers, _example_distances(model).tolist(), strict=True)
     formulas = [Formula(partial(distance, number), value) for number, value in pairs]
@@ -94,33 +96,30 @@ def answer(model: Model) -> Value:
     """The typed customer's cluster and segment, and from a mixture how sure they are."""
     inputs, saved = len(model.recipe.decisions), segments_table(model)
 
-    def of_nearest(header: str, at: Locate) -> str:
-        gaps = _column(at, "scorecard.distances", 1)
-        answers = _column(at, "model.segments", list(saved).index(header))
+    def of_nearest(header: str, locate: Locate) -> str:
+        gaps = _column(locate, "scorecard.distances", 1)
+        answers = _column(locate, "model.segments", list(saved).index(header))
         pick = f"INDEX({answers},MATCH(MIN({gaps}),{gaps},0))"
-        enough = f"2*COUNTA({_column(at, 'scorecard', 1)})>={inputs}"
-        return f'IF({enough},IFERROR({pick},"Check the values"),"Fill in more values")'
+        enough = f"2*COUNTA({_column(locate, 'scorecard', 1)})>={inputs}"
+        return f'IF({enough},IFERROR({pick},"Check the values"),"{_TOO_FEW}")'
 
     nearest = int(_example_distances(model).argmin())
     given = sum(_example(decision.features[0]) is not None for decision in model.recipe.decisions)
-    formulas = [
-        Formula(
-            partial(of_nearest, header),
-            saved[header][nearest] if 2 * given >= inputs else "Fill in more values",
+    is_enough = 2 * given >= inputs
+    number = "Counts as" if "Counts as" in saved else "Cluster"
+    answers = {
+        title: Formula(
+            partial(of_nearest, header), saved[header][nearest] if is_enough else _TOO_FEW
         )
-        for header in ("Counts as" if "Counts as" in saved else "Cluster", "Segment")
-    ]
-    titles = ["Its cluster", "Its segment"]
+        for title, header in (("Its cluster", number), ("Its segment", "Segment"))
+    }
     if model.fitted.has_chances:
-        titles, formulas = (
-            [*titles, "How sure"],
-            [*formulas, _certainty(model, 2 * given >= inputs)],
-        )
-    return Block([Field("", titles), Field("", formulas)], header=False)
+        answers["How sure"] = _certainty(model, is_enough)
+    return Block([Field("", list(answers)), Field("", list(answers.values()))], header=False)
 
 
-def _column(at: Locate, table: str, column: int) -> str:
-    return f"{at(table, 0, column)}:{at(table, -1, column)}"
+def _column(locate: Locate, table: str, column: int) -> str:
+    return f"{locate(table, 0, column)}:{locate(table, -1, column)}"
 
 
 def _hint(features: tuple[Feature, ...]) -> str:
@@ -146,10 +145,10 @@ def _example_distances(model: Model) -> Floats:
 def _certainty(model: Model, is_enough: bool) -> Formula:
     """The winner's probability, as text, since the answers above it are no percentages."""
 
-    def formula(at: Locate) -> str:
-        surprises = _column(at, "scorecard.distances", 1)
+    def formula(locate: Locate) -> str:
+        surprises = _column(locate, "scorecard.distances", 1)
         chance = f"1/SUMPRODUCT(EXP(MIN({surprises})-{surprises}))"
-        return f'IF(ISNUMBER({at("scorecard.answer", 0, 1)}),ROUND(100*{chance},0)&"%","")'
+        return f'IF(ISNUMBER({locate("scorecard.answer", 0, 1)}),ROUND(100*{chance},0)&"%","")'
 
     surprises = _example_distances(model)
     chance = 1 / np.exp(surprises.min() - surprises).sum()
@@ -157,21 +156,21 @@ def _certainty(model: Model, is_enough: bool) -> Formula:
 
 
 def _prepared(
-    feature: Feature, headers: list[str], index: int, row: int, ratings: list[int], at: Locate
+    feature: Feature, headers: list[str], index: int, row: int, ratings: list[int], locate: Locate
 ) -> str:
     """Feature.transform as a formula over the saved figures. `ratings` are the centred rows."""
 
     def figure(header: str) -> str:
-        return at("model.columns", index, headers.index(header))
+        return locate("model.columns", index, headers.index(header))
 
-    typed = at("scorecard", row, 1)
+    typed = locate("scorecard", row, 1)
     value = f"{typed}*1"
     if feature.level is not None:
         value = f"IF(LOWER(TRIM({typed}))=LOWER(TRIM({figure('Level')})),1,0)"
     elif day := feature.since:
         value = f"DATE({day.year},{day.month},{day.day})-INT({typed})"
     elif feature.is_centred:
-        rated = ",".join(at("scorecard", rating, 1) for rating in ratings)
+        rated = ",".join(locate("scorecard", rating, 1) for rating in ratings)
         value += f"-AVERAGE({rated})+{figure('Usual rating')}"
     value = f'IF({typed}="",{figure("Blank becomes")},{value})'
     if isfinite(feature.low):

@@ -14,6 +14,7 @@ from xlcluster.segmenting.result import Result
 from xlcluster.wording import format_number, percent, shortened
 
 MOST_DOTS = 4000
+LONGEST_NAME = 20  # of a column, on an axis
 LEAST_LOADING = 0.1  # a column with less does not name an axis
 
 
@@ -65,7 +66,7 @@ def _projected(
     axes = []
     for loadings, share in zip(fit.loadings, fit.shares, strict=True):
         directions = [
-            f"{'more' if loadings[index] > 0 else 'less'} {shortened(names[index], 20)}"
+            f"{'more' if loadings[index] > 0 else 'less'} {shortened(names[index], LONGEST_NAME)}"
             for index in np.argsort(-np.abs(loadings))
             if names[index] and abs(loadings[index]) > LEAST_LOADING
         ][:2]

@@ -4,6 +4,7 @@ import numpy as np
 
 from xlcluster import option_values
 from xlcluster.arrays import Mask
+from xlcluster.errors import no_setting
 from xlcluster.options import Option, Options
 from xlcluster.preparing.choices import (
     AUTOMATIC,
@@ -17,11 +18,10 @@ from xlcluster.preparing.choices import (
 from xlcluster.preparing.recipe import Decision
 from xlcluster.reports import style
 from xlcluster.reports.catalogue import Catalogue
-from xlcluster.segmenting.explaining.profile import FeatureProfile
 from xlcluster.segmenting.explaining.redundancy import with_duplicates
 from xlcluster.segmenting.result import Result
 from xlcluster.templating.content import Block, Choices, Field, Value
-from xlcluster.wording import capitalised, listed
+from xlcluster.wording import capitalised, listed, quoted_list
 
 placeholder = Catalogue[Result]()
 
@@ -77,15 +77,24 @@ def settings_table(
 @placeholder("setup.notes")
 def notes(result: Result) -> Value:
     """Rows left out, near-duplicate columns, and what the reader set aside."""
-    about = [("Method", result.method_reason)]
-    return notes_block([*about, *input_notes(result), *_near_duplicates(result)])
+    method = f"Method: {result.method_reason}"
+    return notes_block([method, *input_notes(result), *_near_duplicates(result)])
 
 
-def notes_block(lines: list[tuple[str, str]]) -> Block:
-    return Block([Field("Note", [f"{topic}: {text}" for topic, text in lines])], header=False)
+@placeholder("setup.remedies")
+def remedies(result: Result) -> Value:
+    """Each assumption that a cell on the Setup sheet can overrule, and how."""
+    sentences = (
+        (each.worded(as_setup_cell), each.worded(no_setting)) for each in result.assumptions
+    )
+    return notes_block([with_remedy for with_remedy, bare in sentences if with_remedy != bare])
 
 
-def input_notes(result: Result) -> list[tuple[str, str]]:
+def notes_block(lines: list[str]) -> Block:
+    return Block([Field("Note", lines)], header=False)
+
+
+def input_notes(result: Result) -> list[str]:
     rows, unplaced = result.rows, "too many blanks"
     if rows.customers:
         unplaced = "too few purchases to place" if rows.customers.mix else "returns alone"
@@ -98,8 +107,8 @@ def input_notes(result: Result) -> list[tuple[str, str]]:
         for why, mask in reasons.items()
         if mask.any()
     ] or [f"all {len(rows.table):,} have a segment."]
-    assumptions = (assumption.worded(as_setup_cell) for assumption in result.assumptions)
-    return [*(("Rows", line) for line in lines), *(("Input", sentence) for sentence in assumptions)]
+    assumptions = [f"Input: {each.worded(no_setting)}" for each in result.assumptions]
+    return [*(f"Rows: {line}" for line in lines), *assumptions]
 
 
 def _first_titles(result: Result, mask: Mask) -> str:
@@ -126,21 +135,12 @@ def _decision(decision: Decision) -> str:
     return "Ignored" if decision.use == "ignore" else "Describes only"
 
 
-def _near_duplicates(result: Result) -> list[tuple[str, str]]:
+def _near_duplicates(result: Result) -> list[str]:
     """Of numbers alone: levels that repeat each other are how categories come."""
     numbers = (trait for trait in result.rows.profile.clustered if not trait.is_level)
-    groups = [
-        [trait, *duplicates] for trait, duplicates in with_duplicates(numbers).items() if duplicates
-    ]
+    groups = [[trait, *others] for trait, others in with_duplicates(numbers).items() if others]
     return [
-        (
-            "Near-duplicates",
-            f"{_quoted_columns(group)} say almost the same, which "
-            "gives it more weight; consider clustering on just one.",
-        )
+        f"Near-duplicates: {quoted_list((trait.feature.column for trait in group), most=6)} say "
+        "almost the same, which gives it more weight; consider clustering on just one."
         for group in groups[:MOST_LISTED]
     ]
-
-
-def _quoted_columns(traits: list[FeatureProfile]) -> str:
-    return listed(f"'{trait.feature.column}'" for trait in traits)

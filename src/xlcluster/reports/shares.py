@@ -6,7 +6,7 @@ from xlcluster.charts.data import Bars, Series
 from xlcluster.reports import assigned, style, summary
 from xlcluster.reports.catalogue import Catalogue
 from xlcluster.segmenting.result import Result
-from xlcluster.templating.content import Block, ExcelChart, Field, Picture, Value
+from xlcluster.templating.content import ExcelChart, Picture, Value
 
 placeholder = Catalogue[Result]()
 
@@ -29,16 +29,8 @@ def shares_picture(result: Result) -> Value:
 def _bars(result: Result, names: list[str], shown: list[int]) -> Bars:
     series = [
         Series(field.header, np.asarray(field.values, float)[shown].tolist())
-        for field in _share_fields(result)
+        for field in (assigned if result.drift else summary).share_fields(result)
     ]
     colours = style.colours([result.numbers[index] for index in shown])
     categories = [names[index] for index in shown]
     return Bars("Each segment's shares", categories, series, colours, style.PART)
-
-
-def _share_fields(result: Result) -> list[Field]:
-    if not result.drift:
-        return summary.share_fields(result)
-    table = assigned.segments(result)
-    assert isinstance(table, Block)
-    return [field for field in reversed(table.fields) if field.number_format == style.PART]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from xlcluster.algorithms.silhouette import Silhouette
 from xlcluster.arrays import Floats
 from xlcluster.charts.data import Group
 from xlcluster.segmenting.explaining.nouns import CUSTOMER, Noun, noun_in
@@ -14,13 +15,14 @@ from xlcluster.wording import decimals_for
 
 # From the colour-blind-safe sets of Okabe and Ito and of Paul Tol: those that dark text reads on.
 PALETTE = (
-    *("56B4E9", "E69F00", "44BB99", "CC79A7", "DDCC77", "EE7755"),
-    *("9999DD", "AAAAAA", "99DDFF", "BBCC33", "FFAABB", "EEDD88"),
-)
+    "56B4E9", "E69F00", "44BB99", "CC79A7", "DDCC77", "EE7755",
+    "9999DD", "AAAAAA", "99DDFF", "BBCC33", "FFAABB", "EEDD88",
+)  # fmt: skip
 HIGHLIGHT = "FFF4CC"
 _SHADES = ("B7D3EC", "E0ECF7", None, "FDEBD9", "F8CBA0")  # from far below the mean to far above
 _SHADE_EDGES = (-0.8, -0.25, 0.25, 0.8)  # in standard deviations
 
+MOST_DECIMALS, LARGEST_PLAIN = 8, 1e13  # beyond these, a number is shown with an exponent
 COUNT, SHARE = "#,##0", "0%"
 PART = "0.0%"  # of a whole, where whole percents could add up to 102
 
@@ -47,15 +49,18 @@ def segment_titles(result: Result) -> list[str]:
 
 
 def legend(result: Result) -> list[Group]:
-    return list(
-        map(Group, map(str, result.numbers), segment_titles(result), colours(result.numbers))
-    )
+    keys = zip(result.numbers, segment_titles(result), colours(result.numbers), strict=True)
+    return [Group(str(number), title, colour) for number, title, colour in keys]
+
+
+def silhouette_header(silhouette: Silhouette) -> str:
+    return "Silhouette" if silhouette.exact else "Silhouette (estimate)"
 
 
 def format_for(size: float, digits: int = 3) -> str:
     """A number format that shows a few significant digits of numbers of this size."""
     decimals = decimals_for(size, digits)
-    if decimals > 8 or abs(size) >= 1e13:
+    if decimals > MOST_DECIMALS or abs(size) >= LARGEST_PLAIN:
         return "0.00E+00"
     return f"#,##0.{'0' * decimals}".rstrip(".")
 

@@ -21,7 +21,7 @@ from xlcluster.reading.table import Reading, Table
 from xlcluster.segmenting.analyses import mix_assumptions, mix_columns, order_history
 from xlcluster.segmenting.analyses.base import Analysis, Subjects
 from xlcluster.segmenting.analyses.mix_columns import ShareOf
-from xlcluster.segmenting.analyses.mix_names import describe, mix_of
+from xlcluster.segmenting.analyses.mix_names import describe, item_noun, mix_of
 from xlcluster.segmenting.analyses.mix_shares import FEWEST_PURCHASES, subjects_of
 from xlcluster.segmenting.labelled import LabelledRows
 from xlcluster.segmenting.members import ReadMembers
@@ -95,7 +95,7 @@ class MixAnalysis(Analysis):
 
     def basis(self, rows: LabelledRows) -> str:
         mix = mix_of(rows)
-        return f"the share of each {mix.by} in their {mix.whole}"
+        return f"the share of each {item_noun(mix)} in their {mix.whole}"
 
     def doubt(self, rows: LabelledRows) -> str:
         mix = mix_of(rows)

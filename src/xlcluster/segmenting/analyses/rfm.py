@@ -10,7 +10,7 @@ from xlcluster.progress import announce
 from xlcluster.reading.table import Reading, Table
 from xlcluster.segmenting.analyses import order_history
 from xlcluster.segmenting.analyses.base import Analysis, Subjects
-from xlcluster.segmenting.analyses.rfm_names import ACTIONS, kinds_and_names
+from xlcluster.segmenting.analyses.rfm_names import names_and_actions
 from xlcluster.segmenting.explaining.units import typical
 from xlcluster.segmenting.labelled import LabelledRows
 from xlcluster.segmenting.members import ReadMembers
@@ -51,7 +51,7 @@ class RfmAnalysis(Analysis):
         order_history.check_history(subjects, order_history.saved_days(saved), members, harm)
 
     def names(self, rows: LabelledRows) -> list[str]:
-        return kinds_and_names(rows)[1]
+        return names_and_actions(rows)[0]
 
     def marks(self, rows: LabelledRows) -> list[str]:
         """All three figures, since a name may rest on one that is close to everyone's."""
@@ -66,4 +66,4 @@ class RfmAnalysis(Analysis):
         ]
 
     def actions(self, rows: LabelledRows) -> list[str]:
-        return [ACTIONS[kind] for kind in kinds_and_names(rows)[0]]
+        return names_and_actions(rows)[1]

@@ -46,4 +46,4 @@ def _usual_distances(distances: Floats, labels: Ints) -> Floats:
         own = np.median(distances[labels == label])
         usual[label] = np.average([own, overall], weights=[sizes[label], PRIOR_ROWS])
     # In a segment of near copies, the least difference would otherwise head the list.
-    return np.maximum(usual, overall / 2)
+    return np.asarray(np.maximum(usual, overall / 2))
