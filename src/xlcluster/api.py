@@ -21,7 +21,8 @@ from xlcluster.segmenting.fitting import fit, refit
 from xlcluster.segmenting.methods import METHODS
 from xlcluster.segmenting.model import Model
 from xlcluster.segmenting.result import File, Result
-from xlcluster.segmenting.saved.load import DATA_SHEET, load_model
+from xlcluster.segmenting.saved.load import load_model
+from xlcluster.segmenting.saved.member_list import DATA_SHEET
 
 Function = TypeVar("Function", bound=Callable[..., Result])
 

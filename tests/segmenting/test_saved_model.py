@@ -209,3 +209,20 @@ def test_a_refit_does_without_a_value_that_the_new_rows_lack():
     result = xlcluster.segment(frame, value="Margin", describe="Margin")
     assert xlcluster.segment(frame, model=result).to_dict()["value"] == ["Margin"]
     assert xlcluster.segment(demo.buyers(), model=result).labels.equals(result.labels)
+
+
+def test_a_users_own_list_is_not_taken_for_the_members(report):
+    book = openpyxl.load_workbook(path := report[1])
+    calls = book.create_sheet("To call", 0)
+    calls.append(["Buyer number", "Cluster"])
+    calls.append([1001, 2])
+    book.save(path)
+    assert xlcluster.assign(demo.buyers(), path).to_dict().items() >= {"moved": 0, "new": 0}.items()
+
+
+@pytest.mark.parametrize(("rows_left", "new"), [(0, None), (1, 400), (11, 390)])
+def test_members_may_have_been_deleted(report, rows_left, new):
+    book = openpyxl.load_workbook(path := report[1])
+    book["Data"].delete_rows(rows_left + 1, 401)
+    book.save(path)
+    assert xlcluster.assign(demo.buyers(), path).to_dict().get("new") == new

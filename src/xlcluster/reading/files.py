@@ -54,6 +54,13 @@ def read_sheets(
             return {name: workbooks.sheet_cells(book, name, path) for name in names}
 
 
+def read_rows(path: Path, sheet: str) -> Iterator[list[Any]]:
+    """A long sheet's raw rows, one at a time, or none if there is no such sheet."""
+    with _plain_errors(path), workbooks.opened(path) as book:
+        if sheet in workbooks.worksheets(book):
+            yield from workbooks.loaded_sheet(book, sheet, path).iter_rows(empty_as_none=True)
+
+
 def _is_workbook(path: Path) -> bool:
     if path.is_dir():
         raise ClusterError(f"{path} is a folder; name a workbook or CSV file in it.")

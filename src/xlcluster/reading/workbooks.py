@@ -13,6 +13,7 @@ from zipfile import BadZipFile
 import numpy as np
 from python_calamine import (
     CalamineError,
+    CalamineSheet,
     CalamineWorkbook,
     PasswordError,
     SheetTypeEnum,
@@ -68,6 +69,11 @@ def worksheets(book: CalamineWorkbook, hidden: bool = True) -> list[str]:
 
 def sheet_cells(book: CalamineWorkbook, name: str, path: Path) -> list[list[Any]]:
     """A sheet's cells from A1, with None for blanks."""
+    sheet = loaded_sheet(book, name, path)
+    return sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+
+
+def loaded_sheet(book: CalamineWorkbook, name: str, path: Path) -> CalamineSheet:
     most = min(MAX_CELLS, max(_MAX_SPARSE_CELLS, _MOST_CELLS_A_BYTE * path.stat().st_size))
     with suppress(*_NO_SUCH_PART):
         if spans_more_than(path, name, most):
@@ -75,7 +81,7 @@ def sheet_cells(book: CalamineWorkbook, name: str, path: Path) -> list[list[Any]
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > most:
         raise _too_many_cells(path)
-    return sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    return sheet
 
 
 def read_workbook(

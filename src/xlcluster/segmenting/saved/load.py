@@ -11,28 +11,23 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from xlcluster.arrays import Floats
 from xlcluster.errors import ClusterError
 from xlcluster.options import OPTIONS, Options
 from xlcluster.preparing.features import Feature
 from xlcluster.preparing.recipe import Decision, Recipe
 from xlcluster.reading.cells import as_text
-from xlcluster.reading.files import read_sheets
+from xlcluster.reading.files import read_rows, read_sheets
 from xlcluster.reading.records import Grid, Record, records
 from xlcluster.segmenting.analyses import ANALYSES
 from xlcluster.segmenting.drift import Baseline
-from xlcluster.segmenting.members import members_of
 from xlcluster.segmenting.methods import find_method
 from xlcluster.segmenting.methods.contract import Columns, SavedFit
 from xlcluster.segmenting.model import Model
 from xlcluster.segmenting.saved import format_1
+from xlcluster.segmenting.saved.member_list import DATA_SHEET, listed_members
 from xlcluster.segmenting.saved.tables import FIGURES, FORMAT_VERSION, MARKER, OPTION, READING
 from xlcluster.segmenting.saved.typed_names import named_clusters
-from xlcluster.segmenting.segments import SPEND
-
-DATA_SHEET = "Data"
 
 
 def load_model(path: Path, with_members: bool) -> Model:
@@ -42,13 +37,9 @@ def load_model(path: Path, with_members: bool) -> Model:
         raise ClusterError(f"{path.name} has no Model sheet; give a report that xlcluster made.")
     if not (with_members and model.identifier):
         return model
-
-    def read_members() -> pd.DataFrame | None:
-        every_sheet = sheets | read_sheets(path, skip=sheets)
-        return _members(list(every_sheet.values()), model.identifier)
-
+    every_sheet = {**sheets, DATA_SHEET: read_rows(path, DATA_SHEET)}
     pool = ThreadPoolExecutor(1)
-    members = pool.submit(read_members)
+    members = pool.submit(listed_members, every_sheet, model.identifier)
     pool.shutdown(wait=False)
     return replace(model, read_members=members.result)
 
@@ -58,7 +49,7 @@ def read_model(sheets: Mapping[str, Grid]) -> Model | None:
     for title, grid in sheets.items():
         if settings := records(grid, MARKER, "Value"):
             try:
-                return _read(grid, settings, list(sheets.values()))
+                return _read(grid, settings, sheets)
             except ClusterError:
                 raise
             except (AttributeError, KeyError, TypeError, ValueError, ZeroDivisionError) as error:
@@ -69,7 +60,7 @@ def read_model(sheets: Mapping[str, Grid]) -> Model | None:
     return None
 
 
-def _read(grid: Grid, setting_rows: list[Record], sheets: list[Grid]) -> Model:
+def _read(grid: Grid, setting_rows: list[Record], sheets: Mapping[str, Grid]) -> Model:
     features = records(grid, "Input column", "Log unit") or []
     clusters = records(grid, "Cluster", "Name check") or []
     version = {row[MARKER]: row["Value"] for row in setting_rows}["Format version"]
@@ -94,7 +85,7 @@ def _read(grid: Grid, setting_rows: list[Record], sheets: list[Grid]) -> Model:
         recipe=Recipe(_decisions([_feature(row) for row in features]), options.row_weight),
         method=method,
         fitted=method.fitted.load(saved_fit, [int(row["Cluster"]) for row in clusters]),
-        clusters=named_clusters(clusters, sheets),
+        clusters=named_clusters(clusters, list(sheets.values())),
         baseline=Baseline(
             sizes=np.array([int(row["Rows"]) for row in clusters]),
             means=np.array([float(row["Mean"]) for row in features]),
@@ -104,7 +95,7 @@ def _read(grid: Grid, setting_rows: list[Record], sheets: list[Grid]) -> Model:
             agreement=float(settings["Rule for new rows agrees"]),
         ),
         identifier=identifier,
-        read_members=partial(_members, sheets, identifier),
+        read_members=partial(listed_members, sheets, identifier),
     )
 
 
@@ -151,24 +142,6 @@ def _decisions(features: list[Feature]) -> tuple[Decision, ...]:
         kind: Any = "category" if own[0].level else "date" if own[0].since else "number"
         decisions.append(Decision(name, kind, "use", "As saved.", own))
     return tuple(decisions)
-
-
-def _members(sheets: list[Grid], identifier: str | None) -> pd.DataFrame | None:
-    """From the narrowest sheet whose first row has the ID column and Cluster."""
-    lists = [grid for grid in sheets if grid and identifier in grid[0] and "Cluster" in grid[0]]
-    if identifier is None or not lists:
-        return None
-    header, *rows = min(lists, key=lambda grid: len(grid[0]))
-
-    def cells(name: str) -> "pd.Series":
-        column = header.index(name)
-        return pd.Series([row[column] for row in rows])
-
-    def numbers(name: str) -> Floats:
-        return pd.to_numeric(cells(name), errors="coerce").to_numpy(np.float64)
-
-    spend = numbers(SPEND) if SPEND in header else None
-    return members_of(cells(identifier), numbers("Cluster"), spend)
 
 
 def _text(cell: object) -> str | None:
