@@ -69,6 +69,7 @@ def test_a_measure_whose_values_all_differ_is_no_id(measure, seed):
         ("Gender", ["Male", "Female"] * 200, "category"),
         ("Name", [f"Shop {row}" for row in range(ROWS)], "ID"),
         ("Joined", pd.date_range("2024-01-01", periods=ROWS), "date"),
+        ("Opened", pd.date_range("2024-01-01", periods=ROWS, freq="min"), "constant"),
         ("Fee", [3] * ROWS, "constant"),
         ("Cluster", np.arange(ROWS) % 4 + 1, "output"),
         ("Distance", np.arange(ROWS) % 40 / 3, "number"),
@@ -77,3 +78,10 @@ def test_a_measure_whose_values_all_differ_is_no_id(measure, seed):
 )
 def test_kinds(name, values, expected):
     assert kind(name, values) == expected
+
+
+def test_a_header_for_codes_gives_way_to_a_smooth_histogram():
+    random = np.random.default_rng(0)
+    assert kind("Education", random.normal(13, 3, ROWS).round()) == "number"
+    assert kind("Campaign", random.geometric(0.25, 5 * ROWS)) == "number"
+    assert kind("Campaign", random.integers(1, 30, ROWS)) == "code"

@@ -1,11 +1,11 @@
 """The lesson's preparation: every column of numbers but the IDs, as it stands or scaled."""
 
 import numpy as np
-import pandas as pd
 
 from xlcluster.arrays import Floats, Mask
 from xlcluster.errors import ClusterError
-from xlcluster.preparing.features import Feature, fit_number
+from xlcluster.preparing.distribution import Distribution
+from xlcluster.preparing.features import Feature
 from xlcluster.preparing.recipe import Decision, Prepared, Recipe
 from xlcluster.preparing.roles import is_earlier_output
 from xlcluster.reading.headers import is_id_header, is_own_output
@@ -34,12 +34,9 @@ def prepare_as_given(table: Table, scale: bool) -> Prepared:
         )
     if not complete.all():
         columns = {name: values[complete] for name, values in columns.items()}
-    features = [
-        fit_number(name, pd.Series(values), log=False, cap=False, scale=True)
-        if scale
-        else Feature(name, np.nan)
-        for name, values in columns.items()
-    ]
+    features = [Feature(name, fill=np.nan) for name in columns]
+    if scale:
+        features = [each.scaled_to(Distribution.of(columns[each.column])) for each in features]
     recipe = _AsGiven(
         tuple(Decision(each.column, "number", "use", "", (each,)) for each in features)
     )
@@ -54,11 +51,9 @@ def why_left_out(table: Table, name: str) -> str | None:
     # Of our headers, only Distance is also a likely name for a user's own measure.
     if is_own_output(name) and (words(name)[0] != "distance" or is_earlier_output(table, name)):
         return "is headed as the result of a clustering"
-    if name in table.ambiguous:
-        raise table.ambiguous[name]
-    if name not in table.numbers:
+    if table.settled(name) not in table.numbers:
         return "holds text"
-    return "is empty" if np.isnan(table.numbers[name]).all() else None
+    return None if name in table.ranges else "is empty"
 
 
 def measures(table: Table) -> list[str]:

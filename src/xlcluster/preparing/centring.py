@@ -10,17 +10,17 @@ from xlcluster.errors import ClusterError, Setting
 from xlcluster.preparing.distribution import Distribution
 from xlcluster.preparing.recipe import Decision, Prepared, own_levels
 
-FEWEST_RATINGS = 3
-FEWEST_TO_OFFER = 5  # with fewer, a person's level cannot be told from their preferences
-MAINLY = 0.6  # of how the segments differ
+_FEWEST_RATINGS = 3
+_FEWEST_TO_OFFER = 5  # with fewer, a person's level cannot be told from their preferences
+_MAINLY = 0.6  # of how the segments differ
 
 
 def centred(prepared: Prepared) -> Prepared:
     """The same rows, with each one's ratings moved up or down to average what everyone's do."""
     ratings = _ratings(prepared)
-    if len(ratings) < FEWEST_RATINGS:
+    if len(ratings) < _FEWEST_RATINGS:
         raise ClusterError(
-            f"Centring takes at least {FEWEST_RATINGS} clustered columns of ratings on one scale, "
+            f"Centring takes at least {_FEWEST_RATINGS} clustered columns of ratings on one scale, "
             f"and there are {len(ratings)}",
             Setting("centre_ratings", (False,)),
         )
@@ -28,9 +28,10 @@ def centred(prepared: Prepared) -> Prepared:
     weights = None if prepared.weights is None else np.tile(prepared.weights, len(ratings))
     usual = Distribution.of(values.ravel(), weights).mean()
     # One spread for all, as they share a scale.
-    spread = Distribution.of((values - own_levels(values)).ravel(), weights).moments()[1] or 1.0
+    preferences = values - own_levels(values)
+    spread = Distribution.of(preferences.ravel(), weights).moments()[1] or 1.0
     changed = {}
-    for decision, column in zip(ratings, values - own_levels(values) + usual, strict=True):
+    for decision, column in zip(ratings, preferences + usual, strict=True):
         centre = Distribution.of(column, prepared.weights).mean()
         feature = replace(
             decision.features[0],
@@ -54,11 +55,13 @@ def offer_to_centre(prepared: Prepared, centroids: Floats, shares: Floats) -> li
     No test tells people who agree with everything from people who are really more satisfied.
     """
     ratings, features = _ratings(prepared), prepared.recipe.features
-    if len(ratings) < FEWEST_TO_OFFER or ratings[0].features[0].is_centred:
+    if len(ratings) < _FEWEST_TO_OFFER or ratings[0].features[0].is_centred:
         return []
     offsets = centroids - shares @ centroids
     levels = offsets[:, [features.index(each.features[0]) for each in ratings]].mean(axis=1)
-    if len(ratings) * shares @ levels**2 <= MAINLY * shares @ (offsets**2).sum(axis=1):
+    variance_in_level = len(ratings) * shares @ levels**2
+    variance_in_all = shares @ (offsets**2).sum(axis=1)
+    if variance_in_level <= _MAINLY * variance_in_all:
         return []
     return [
         Assumption(

@@ -70,6 +70,11 @@ class Feature:
         prepared *= self.weight
         return prepared
 
+    def scaled_to(self, values: Distribution) -> "Feature":
+        """With the centre and spread that turn these values into z-scores."""
+        centre, spread = values.changed_to(self.transform(values.values)).moments()
+        return replace(self, centre=centre, spread=spread or 1.0)
+
     def restore(self, prepared: Floats) -> Floats:
         return _unlog(prepared / self.weight * self.spread + self.centre, self.log_unit)
 
@@ -104,8 +109,7 @@ def fit_number(
     if scale:
         has_blanks = len(known.values) < len(values)
         filled = Distribution.of(feature.filled(values), weights) if has_blanks else known
-        centre, spread = filled.changed_to(feature.transform(filled.values)).moments()
-        feature = replace(feature, centre=centre, spread=spread or 1.0)
+        feature = feature.scaled_to(filled)
     return feature
 
 

@@ -15,10 +15,11 @@ def identifier_of(table: Table, recipe: Recipe, options: Options) -> str | None:
     ids = [name for name in ids if options.for_column("use", name) != "ignore"]
     counter = np.arange(len(table))
 
-    def doubts(name: str) -> tuple[bool, bool, bool]:
-        column = table.frame[name]
-        named = mentions(name, "holders") or "id" in words(name)
-        counts_rows = any(np.array_equal(column, counter + start) for start in (0, 1))
-        return counts_rows and not named, not column.is_unique, not named
+    def drawbacks(name: str) -> tuple[bool, bool, bool]:
+        """The worst first: it counts the rows, it repeats, it is not headed as an ID."""
+        column = table.columns[name]
+        is_headed_so = mentions(name, "holders") or "id" in words(name)
+        is_counter = any(np.array_equal(table.numbers.get(name, ()), counter + n) for n in (0, 1))
+        return is_counter and not is_headed_so, not column.is_unique, not is_headed_so
 
-    return min(ids, key=doubts, default=None)
+    return min(ids, key=drawbacks) if len(ids) > 1 else next(iter(ids), None)

@@ -49,7 +49,7 @@ _ROLE_WORDS, _FILLER_WORDS = frozenset(_ROLE.split()), frozenset(_FILLER.split()
 _STATUS_WORDS = frozenset({"status", "estado", "statut", "stato", "situação"})
 _NEGATIONS = frozenset({"no", "not", "non", "never", "nicht", "kein", "não", "pas", "niet"})
 _LEAVING = ("churned", "left", "cancelled")
-MOST_STATUSES = 4
+_MOST_STATUSES = 4
 _FEWEST_ROWS, _TOP_ROWS = 50, 1000
 
 
@@ -109,7 +109,7 @@ def restating(table: Table, outcome: str) -> list[str]:
     top = table.frame.iloc[:_TOP_ROWS]
     codes, levels = pd.factorize(top[outcome])
     # The same split of the rows under other labels, as 0 and 1 beside No and Yes.
-    can_recur = len(top) >= _FEWEST_ROWS and 2 <= len(levels) <= MOST_STATUSES
+    can_recur = len(top) >= _FEWEST_ROWS and 2 <= len(levels) <= _MOST_STATUSES
     return [
         name
         for name in table.names
@@ -133,7 +133,7 @@ def _precedence(table: Table, name: str) -> int | None:
     names_a_status = bool(header & _STATUS_WORDS) and header <= _STATUS_WORDS | _FILLER_WORDS
     if not (event or names_its_role or names_a_status):
         return None
-    if not 2 <= table.frame[name].nunique() <= 2 * MOST_STATUSES:  # allowing for letter case
+    if not 2 <= table.frame[name].nunique() <= 2 * _MOST_STATUSES:  # allowing for letter case
         return None
     labels = levels_of(table.frame[name]).labels
     answers = {label.casefold() for label in labels}
@@ -144,7 +144,7 @@ def _precedence(table: Table, name: str) -> int | None:
         is_target = names_its_role and (header != {"y"} or name == table.names[-1])
         return len(_LEAVING) if is_target else None
     events = [event for event in map(event_in, labels) if event]
-    if not 2 <= len(labels) <= MOST_STATUSES or not events:
+    if not 2 <= len(labels) <= _MOST_STATUSES or not events:
         return None
     # A status of Cancelled may be an order's, so only a customer's own leaving counts.
     if names_a_status and not event and not {"churned", "left"} & set(events):

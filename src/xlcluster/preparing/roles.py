@@ -83,7 +83,7 @@ def _kind_alone(table: Table, name: str) -> Kind:
         return _kind_of_numbers(table, name)
     column = table.columns[name]
     if column.dtype.kind == "M":
-        return "constant" if column.min() == column.max() else "date"
+        return "constant" if column.min().date() == column.max().date() else "date"
     return _kind_of_texts(table, name)
 
 

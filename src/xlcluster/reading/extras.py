@@ -62,7 +62,7 @@ def _remarks_between_rows(draft: Draft, shape: TableShape) -> Ints:
             texts = cells.texts.filter(remarks).to_pylist()
             remarks[remarks] = [kind_of_cell(text) == Kind.TEXT for text in texts]
         is_remark |= cells.spread(remarks, False)
-    return lone.compress(is_remark)
+    return np.asarray(lone[is_remark])
 
 
 def _end_of_table(foot: RowSample, draft: Draft, shape: TableShape) -> int:

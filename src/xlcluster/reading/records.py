@@ -11,7 +11,7 @@ ROWS_SEARCHED = 25_000
 
 
 def records(grid: Grid, *headers: str, most: int = ROWS_SEARCHED) -> list[Record] | None:
-    """The rows under the first row that has all these headers, until the first one's is blank."""
+    """The rows under the first row that has all these headers, down to a blank under the first."""
     for index, row in enumerate(grid[:ROWS_SEARCHED]):
         if all(header in row for header in headers):
             below = (dict(zip_longest(row, cells)) for cells in grid[index + 1 : index + 1 + most])

@@ -5,11 +5,21 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from xlcluster.assumptions import Assumption
 from xlcluster.reading import vocabulary
+from xlcluster.reading.answers import (
+    ENDS,
+    NUMBERED,
+    TICKS,
+    is_an_answer,
+    may_be_a_step,
+    number_in,
+    side_of,
+    step_of,
+    value_of,
+)
 from xlcluster.reading.blanks import BLANKS, ZERO
 from xlcluster.reading.cells import as_text
 from xlcluster.reading.draft import Context
@@ -18,21 +28,14 @@ from xlcluster.reading.vocabulary import folded, says
 from xlcluster.wording import quoted_list
 
 SCALE = "scale"  # the saved topic: a scale's name and steps, such as "agreement -3 -2 0 2 3"
-NUMBERED, TICKS, WORDS = "numbered", "ticks", "none"
-ENDS = "ends"  # saved with the numbers that the worded ends stand for: "ends 1 7"
+WORDS = "none"  # the saved text for a column that stays a category
 
 _MOST_ANSWERS = 15
 _SAMPLE_ROWS = 100
-_CODE_CHARACTERS = "0123456789 -=:.()"
 _LEAST_KNOWN = 0.9  # of the answers, "Don't know" aside
 _FEWEST_STEPS = 3
 _FEWEST_STEPS_ALONE = 4  # for a column with no other on its scale
 _USUAL_STEPS = ((-3, -2, 0, 2, 3), (-3, -1, 0, 1, 3), (-3, -2, 0, 1, 3))
-# "1 - Poor", "Agree (4)", "I love it!+5"
-_NUMBERED = re.compile(
-    r"\(?([-+]?\d\d?)\)?(?:[\s.:=-]+\D*)?|\D*?[\s(\[=:!.]\s*([-+]?\d\d?)[)\]]?|\D+([-+]\d)"
-)
-_EXPLAINED = re.compile(r"(.+) \((.+)\)")
 
 Answers = Counter[str]
 
@@ -57,7 +60,7 @@ def read_worded_answers(table: Table, context: Context) -> Table:
     categories = [
         name
         for name, given in answers.items()
-        if table.columns[name].dtype.kind == "O" and any(map(_may_be_a_step, given))
+        if table.columns[name].dtype.kind == "O" and any(map(may_be_a_step, given))
     ]
     return table.remembering(SCALE, dict.fromkeys(categories, WORDS))
 
@@ -76,10 +79,10 @@ def _may_be_worded(table: Table, name: str, context: Context) -> bool:
     sample = cells.array[:: len(cells) // _SAMPLE_ROWS + 1].dropna().unique()
     if len(sample) > _MOST_ANSWERS:
         return False
-    answers = [text for text in map(as_text, sample) if _is_an_answer(text)]
+    answers = [text for text in map(as_text, sample) if is_an_answer(text)]
     may_be_ticks = len(answers) <= 2  # in any wording
     is_saved = bool(context.saved_reading(name, SCALE))
-    return may_be_ticks or is_saved or any(map(_may_be_a_step, answers))
+    return may_be_ticks or is_saved or any(map(may_be_a_step, answers))
 
 
 def _answers(cells: "pd.Series") -> Answers | None:
@@ -88,28 +91,15 @@ def _answers(cells: "pd.Series") -> Answers | None:
     if len(counts) > _MOST_ANSWERS:
         return None
     typed = {as_text(cell): count for cell, count in counts.items()}
-    return Counter({text: count for text, count in typed.items() if _is_an_answer(text)})
+    return Counter({text: count for text, count in typed.items() if is_an_answer(text)})
 
 
-def _is_an_answer(text: str) -> bool:
-    """Not "Don't know", nor "99 = Refused"."""
-    return not any(says(part.strip(_CODE_CHARACTERS), "no_answer") for part in _wordings(text))
-
-
-def _wordings(answer: str) -> list[str]:
-    """An answer, and the two halves of one such as "Neither (neutral)"."""
-    halves = _EXPLAINED.fullmatch(answer)
-    return [answer, *halves.groups()] if halves else [answer]
-
-
-def _step_of(answer: str, scale: str) -> int | None:
-    """From -3 to 3, if the answer is on this worded scale."""
-    steps = vocabulary.scales().get(scale, {})
-    return next((steps[text] for text in map(folded, _wordings(answer)) if text in steps), None)
+def _is_mostly_on(scale: str, given: Answers) -> bool:
+    return _count_on(scale, given) >= _LEAST_KNOWN * given.total()
 
 
 def _count_on(scale: str, given: Answers) -> int:
-    return sum(count for answer, count in given.items() if _step_of(answer, scale) is not None)
+    return sum(count for answer, count in given.items() if step_of(answer, scale) is not None)
 
 
 def _detected_scales(answers: dict[str, Answers], table: Table) -> dict[str, str]:
@@ -124,11 +114,11 @@ def _detected_scales(answers: dict[str, Answers], table: Table) -> dict[str, str
             scales[name] = NUMBERED
         elif ends := _worded_ends(given):
             scales[name] = ends
-        elif fitting := [scale for scale in vocabulary.scales() if _fits(given, f"{scale} 0")]:
+        elif fitting := [scale for scale in vocabulary.scales() if _is_mostly_on(scale, given)]:
             # Scales share some words, so the other columns' answers decide between them.
             by_words[max(fitting, key=lambda scale: _count_on(scale, everything))].append(name)
     for scale, names in by_words.items():
-        steps = {_step_of(answer, scale) for name in names for answer in answers[name]}
+        steps = {step_of(answer, scale) for name in names for answer in answers[name]}
         used = {step for step in steps if step is not None}
         if len(used) >= (_FEWEST_STEPS_ALONE if len(names) == 1 else _FEWEST_STEPS):
             scales |= dict.fromkeys(names, " ".join(map(str, (scale, *_whole_scale(used)))))
@@ -154,7 +144,7 @@ def _is_tick(name: str, given: Answers) -> bool:
 
 def _is_numbered(given: Answers, siblings: int) -> bool:
     """Whether the answers carry the steps of a scale, and not codes such as "1 - North"."""
-    steps = [_number_in(answer) for answer in given]
+    steps = [number_in(answer) for answer in given]
     known = sorted(step for step in steps if step is not None)
     wordings = [
         folded(re.sub(r"[-+\d]", "", answer)) for answer in given if re.search(r"[^\W\d]", answer)
@@ -168,14 +158,14 @@ def _is_numbered(given: Answers, siblings: int) -> bool:
         return False
     if len(set(known)) < len(known) or known[-1] - known[0] > min(10, len(known)):
         return False
-    is_scale_word = any(_side_of(wording) is not None for wording in wordings)
+    is_scale_word = any(side_of(wording) is not None for wording in wordings)
     return len(wordings) < len(given) or is_scale_word or siblings >= 3
 
 
 def _worded_ends(given: Answers) -> str | None:
     """The scale, where only its middle steps are numbers: Disagree, 2, 3, 4, Agree."""
     numbers = sorted(int(answer) for answer in given if answer.isdecimal())
-    sides = [_side_of(answer) for answer in given if not answer.isdecimal()]
+    sides = [side_of(answer) for answer in given if not answer.isdecimal()]
     if len(numbers) < 2 or not sides or None in sides or len(set(sides)) < len(sides):
         return None
     if numbers[-1] > 10 or (-1 in sides and numbers[0] < 1):
@@ -185,47 +175,15 @@ def _worded_ends(given: Answers) -> str | None:
     return f"{ENDS} {low} {high}"
 
 
-def _side_of(answer: str) -> int | None:
-    """-1, 0 or 1, for the low side of any worded scale, its middle or its high side."""
-    steps = (_step_of(answer, scale) for scale in vocabulary.scales())
-    return next((int(np.sign(step)) for step in steps if step is not None), None)
-
-
-def _may_be_a_step(answer: str) -> bool:
-    is_worded = _side_of(answer) is not None
-    return is_worded or says(answer, "yes", "ticks") or _number_in(answer) is not None
-
-
-def _number_in(answer: str) -> float | None:
-    parts = _NUMBERED.fullmatch(answer)
-    return float(next(filter(None, parts.groups()))) if parts else None
-
-
-def _value_of(answer: str, scale: str) -> float | None:
-    if scale == TICKS:
-        return 0.0 if says(answer, "no", "unticked") else 1.0
-    if scale == NUMBERED:
-        return _number_in(answer)
-    name, *steps = scale.split()
-    if name == ENDS:
-        side = _side_of(answer)
-        ends = list(map(int, steps))
-        return _number_in(answer) if side is None else float(np.interp(side, (-1, 1), ends))
-    step = _step_of(answer, name)
-    if step is None:
-        return None
-    return float(np.interp(step, list(map(int, steps)), range(1, len(steps) + 1)))
-
-
 def _fits(given: Answers, scale: str) -> bool:
     if scale == TICKS:
         return sum(not says(answer, "no", "unticked") for answer in given) <= 1
-    known = sum(count for answer, count in given.items() if _value_of(answer, scale) is not None)
+    known = sum(count for answer, count in given.items() if value_of(answer, scale) is not None)
     return known >= _LEAST_KNOWN * given.total()
 
 
 def _with_scale(table: Table, answers: dict[str, Answers], scale: str) -> Table:
-    values = {answer: _value_of(answer, scale) for given in answers.values() for answer in given}
+    values = {answer: value_of(answer, scale) for given in answers.values() for answer in given}
     columns = {}
     for name in answers:
         cells = table.cells(name)

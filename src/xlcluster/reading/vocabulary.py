@@ -16,6 +16,10 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", _WORD_BREAK.sub(" ", name).lower())
 
 
+def is_plural(word: str) -> bool:
+    return len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
+
+
 @lru_cache(maxsize=4096)
 def folded(text: str) -> str:
     """Without letter case, accents or punctuation, which people type in many ways."""
