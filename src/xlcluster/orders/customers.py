@@ -77,36 +77,46 @@ def scored_customers(lines: Lines) -> Customers:
 
 def measures(lines: Lines) -> dict[str, NDArray[Any]]:
     """For each customer number, those figures that the export has the dates and amounts for."""
-    count, sales, options = lines.customer_count, lines.sales, lines.options
-    buyers = lines.customers[sales]
-    buyer_of_order = np.full(lines.orders.max() + 1, -1)
-    buyer_of_order[lines.orders[sales]] = buyers
-    orders = np.bincount(buyer_of_order + 1, minlength=count + 1)[1:]
-    first, last = _first_and_last(lines.days[sales], buyers, count)
-
+    options = lines.options
     figures: dict[str, NDArray[Any]] = {}
+    first, last = _first_and_last_days(lines)
     if options.date:
         figures["Recency"] = (np.datetime64(lines.as_of) - last) / np.timedelta64(1, "D")
     if options.date or options.order:
-        figures["Frequency"] = np.where(orders > 0, orders, np.nan)
+        figures["Frequency"] = _order_counts(lines)
     if lines.has_money:
         units, scale = whole_units(lines.amounts)
-        units[~lines.counted] = 0
-        spent = np.bincount(lines.customers + 1, units, count + 1)[1:] / scale
-        figures["Monetary"] = spent.round(DECIMALS)
+        spent = np.bincount(lines.customers_of(lines.counted), units, lines.customer_count + 1)
+        figures["Monetary"] = (spent[:-1] / scale).round(DECIMALS)
     if options.date:
         figures["Last order"] = last.astype("datetime64[us]")
         figures["First order"] = first.astype("datetime64[us]")
     return figures
 
 
-def _first_and_last(days: Moments, buyers: Ints, count: int) -> tuple[Moments, Moments]:
-    """Each customer's first and last day, or NaT. Whole numbers are far quicker than dates."""
-    numbers = days.view(np.int64)
-    first, last = np.full(count, numbers.max()), np.full(count, np.datetime64("NaT", "D"))
-    np.minimum.at(first, buyers, numbers)
-    np.maximum.at(last.view(np.int64), buyers, numbers)  # NaT is the lowest whole number
-    return np.where(np.isnat(last), last, first.view(days.dtype)), last
+def _order_counts(lines: Lines) -> Floats:
+    """Blank for a customer who bought nothing."""
+    buyer_of_order = np.full(lines.orders.max() + 1, lines.customer_count)
+    np.minimum.at(buyer_of_order, lines.orders, lines.customers_of(lines.sales))
+    orders = np.bincount(buyer_of_order, minlength=lines.customer_count + 1)[:-1]
+    return np.where(orders > 0, orders, np.nan)
+
+
+def _first_and_last_days(lines: Lines) -> tuple[Moments, Moments]:
+    """NaT for a customer who bought nothing. Whole numbers are far quicker than dates."""
+    buyers, days = lines.customers_of(lines.sales), lines.days.view(np.int64)
+    first = np.full(lines.customer_count + 1, days.max())
+    last = np.full(lines.customer_count + 1, np.datetime64("NaT", "D"))
+    np.minimum.at(first, buyers, days)
+    np.maximum.at(last.view(np.int64), buyers, days)  # NaT is the lowest whole number
+    return np.where(np.isnat(last), last, first.view(last.dtype))[:-1], last[:-1]
+
+
+def _months_with_orders(lines: Lines) -> Mask:
+    month_of_line = months_of(lines.days)
+    months = np.zeros((lines.customer_count + 1, 12), bool)
+    months[lines.customers_of(lines.sales), month_of_line] = True
+    return months[:-1]
 
 
 def _scores(figures: dict[str, NDArray[Any]]) -> dict[str, Floats]:
@@ -136,9 +146,7 @@ def summed_up(
     """Give `frame`, a row for each customer number, its IDs and attributes, and reconcile it."""
     source, options = lines.export.table, lines.options
     listed = lines.has_row
-    sale_days = lines.days[lines.sales]
-    months = np.zeros((lines.customer_count, 12), bool)
-    months[lines.customers[lines.sales], months_of(sale_days)] = True
+    months = _months_with_orders(lines)
     bought = np.asarray(months.any(axis=1))
     subtotals = _reconciliation(lines, bought)
 
@@ -178,7 +186,7 @@ def summed_up(
         table=table,
         attributes=tuple(names[1:]),
         as_of=lines.as_of,
-        first_date=sale_days.min().item(),
+        first_date=lines.first_date,
         last_date=lines.last_date,
         options=options,
         reconciliation=subtotals,

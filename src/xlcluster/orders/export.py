@@ -99,6 +99,10 @@ class Export:
             return encoded
         return replace(encoded, codes=encoded.codes[self.first_lines])
 
+    def forget_encodings(self) -> None:
+        """Frees their memory, which in a long export is as much as that of the columns."""
+        self._encoded.clear()
+
     def labels(self, name: str) -> dict[str, int]:
         """The lines with each text, in a column of a few texts; for any other column, nothing."""
         if name not in self._labels:

@@ -52,10 +52,25 @@ class Lines:
     def customer_count(self) -> int:
         return len(self.id_lines)
 
+    @property
+    def first_date(self) -> Day:
+        """That of the first sale."""
+        first: Day = self.days[self.sales].min().item()
+        return first
+
+    def customers_of(self, chosen: Mask) -> Ints:
+        """The chosen lines' customers, and one spare number after the last for all other lines.
+
+        Summing into a spare place takes far less memory than picking the lines out of each array.
+        """
+        return np.where(chosen, self.customers, self.customer_count)
+
     @cached_property
     def has_row(self) -> Mask:
         """For each customer, whether any of their lines count."""
-        return np.bincount(self.customers[self.counted], minlength=self.customer_count) > 0
+        return (
+            np.bincount(self.customers_of(self.counted), minlength=self.customer_count + 1)[:-1] > 0
+        )
 
     @cached_property
     def sales(self) -> Mask:
@@ -71,6 +86,7 @@ def read_lines(table: Table, given: Options, needs_sales: bool = True) -> Lines:
     export = Export(with_full_names(table))
     options, assumptions = recognise(export, given, needs_sales)
     ids = number_customers(export, str(options.customer), options)
+    export.forget_encodings()  # of the columns that were tried for each role
     customers, days = ids.numbers, days_of(export, options.date)
     written = written_amounts(export, options)
     numbers = _order_numbers(export, options.order)

@@ -47,8 +47,7 @@ def purchases_of(lines: Lines) -> Purchases:
     assumptions = []
     if is_calendar:
         by, labels = by.lower(), list(PERIODS[by.lower()])
-        items = np.full(len(lines.days), -1)
-        items[lines.sales] = months_of(lines.days[lines.sales]) // (12 // len(labels))
+        items = months_of(lines.days).astype(np.int64) // (12 // len(labels))
     else:
         if by.lower() in PERIODS and by.lower() not in map(str.lower, table.names):
             cause = f"Segments by {by.lower()} need the day of each order, and no column clearly is"
