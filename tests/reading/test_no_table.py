@@ -67,3 +67,9 @@ def test_a_statement_or_a_list_of_users_is_not_the_main_sheet():
     for prefer in (None, lambda table: "Shop" not in table.names):
         table = main_table(list(sheets), lambda name: read_grid(sheets[name]), prefer, 3)
         assert table.names[0] == "Shop"
+
+
+def test_counts_with_a_few_words_among_them_are_a_table():
+    counts = [1.0, 2.0, 3.0] * 9 + ["several", "a lot"]
+    grid = [["Shop", "Vans"], *([f"Shop {row}x", count] for row, count in enumerate(counts))]
+    assert len(prepare(read_grid(grid)).points) == 27

@@ -7,6 +7,7 @@ import pytest
 from sklearn.datasets import make_circles
 
 import xlcluster
+from tests.preparing.test_places import places
 from tests.support import office, sheets
 from tests.support.surveys import survey
 from xlcluster.reports import demo
@@ -155,6 +156,7 @@ def test_an_rfm_model_takes_an_order_export(tmp_path, as_of):
     ("frame", "options"),
     [
         (demo.buyers()[::4], {}),
+        (places(-17, 180)[:20], {"method": "kmeans", "k": 3}),
         (mixed()[:60], {"use": "Port", "method": "kmeans"}),
         (with_blanks(mixed()[:60]), {"use": "Port", "method": "mixture", "k": 5}),
         (with_blanks(survey(40)), {"centre_ratings": True, "method": "mixture", "k": 3}),

@@ -56,7 +56,10 @@ def _is_mixed(table: Table, name: str) -> bool:
     """Numbers, dates and texts that all differ, as a form's answers do."""
     if name not in table.verbatim and table.columns[name].dtype.kind != "O":
         return False
-    kinds = Counter(map(kind_of_cell, table.cells(name).dropna().unique()))
+    cells = table.cells(name).dropna()
+    if cells.nunique() < _FULL * len(cells):
+        return False
+    kinds = Counter(map(kind_of_cell, cells))
     del kinds[Kind.GAP]
     return kinds[Kind.TEXT] >= 2 and max(kinds.values()) < _OF_ONE_KIND * kinds.total()
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from xlcluster.arrays import Floats
 from xlcluster.preparing.features import Feature
+from xlcluster.reading.places import WEST_EDGE
 from xlcluster.reports.catalogue import Catalogue
 from xlcluster.segmenting.methods.contract import ALL, Columns
 from xlcluster.segmenting.model import Model
@@ -69,10 +70,11 @@ def prepared(model: Model) -> Value:
     inputs = [row for row, d in enumerate(model.recipe.decisions) for _ in d.features]
     headers, point = list(features_table(model)), _example_point(model).tolist()
     ratings = [row for row, d in enumerate(model.recipe.decisions) if d.features[0].is_centred]
-    formulas = [
-        Formula(partial(_prepared, feature, headers, index, inputs[index], ratings), point[index])
-        for index, feature in enumerate(model.recipe.features)
-    ]
+    formulas = []
+    for index, feature in enumerate(model.recipe.features):
+        west_edge = model.reading.get((feature.column, WEST_EDGE))
+        formula = partial(_prepared, feature, headers, index, inputs[index], ratings, west_edge)
+        formulas.append(Formula(formula, point[index]))
     return Block([Field("Prepared", model.recipe.feature_names), Field("Typed value", formulas)])
 
 
@@ -156,7 +158,13 @@ def _certainty(model: Model, is_enough: bool) -> Formula:
 
 
 def _prepared(
-    feature: Feature, headers: list[str], index: int, row: int, ratings: list[int], locate: Locate
+    feature: Feature,
+    headers: list[str],
+    index: int,
+    row: int,
+    ratings: list[int],
+    west_edge: str | None,
+    locate: Locate,
 ) -> str:
     """Feature.transform as a formula over the saved figures. `ratings` are the centred rows."""
 
@@ -169,6 +177,8 @@ def _prepared(
         value = f"IF(LOWER(TRIM({typed}))=LOWER(TRIM({figure('Level')})),1,0)"
     elif day := feature.since:
         value = f"DATE({day.year},{day.month},{day.day})-INT({typed})"
+    elif west_edge:  # a longitude
+        value = f"MOD({typed}-({float(west_edge)}),360)+({float(west_edge)})"
     elif feature.is_centred:
         rated = ",".join(locate("scorecard", rating, 1) for rating in ratings)
         value += f"-AVERAGE({rated})+{figure('Usual rating')}"

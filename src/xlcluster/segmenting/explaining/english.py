@@ -112,7 +112,3 @@ def is_adjective(word: str) -> bool:
     if word in NOUNS_LIKE_ADJECTIVES:
         return False
     return word in ADJECTIVES or word.endswith(ADJECTIVE_ENDINGS)
-
-
-def is_plural(word: str) -> bool:
-    return len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from xlcluster.reading.vocabulary import is_plural
 from xlcluster.segmenting.explaining import english
 from xlcluster.segmenting.explaining.headers import SHORTEST_QUESTION, Label
 from xlcluster.segmenting.explaining.profile import FeatureProfile, Profile
@@ -144,8 +145,8 @@ def _compass_scale(label: Label) -> Scale | None:
 
 def _is_count(trait: FeatureProfile, label: Label) -> bool:
     if label.is_count:
-        return any(map(english.is_plural, label.words)) or label.head in english.COUNTED
+        return any(map(is_plural, label.words)) or label.head in english.COUNTED
     if "%" in trait.number_format or label.unit or label.head in english.MONEY - {"purchases"}:
         return False
     is_small_and_whole = max(trait.medians) <= LARGE_COUNT and not (trait.totals % 1).any()
-    return label.head in english.COUNTED or (english.is_plural(label.head) and is_small_and_whole)
+    return label.head in english.COUNTED or (is_plural(label.head) and is_small_and_whole)

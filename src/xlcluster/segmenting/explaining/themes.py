@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from xlcluster.reading.vocabulary import is_plural
 from xlcluster.segmenting.explaining import english
 from xlcluster.segmenting.explaining.headers import Label
 from xlcluster.segmenting.explaining.phrases import TENURE, Scale, between, scale_of, spent_on
@@ -68,7 +69,7 @@ def _families(traits: list[FeatureProfile]) -> list[tuple[str, list[FeatureProfi
         endings = {" ".join(stem[start:]) for start in range(len(stem))}
         beginnings = {" ".join(stem[:end]) for end in range(1, len(stem))}
         # In another language, or in an abbreviation, the last word may be no noun.
-        ends_in_noun = english.is_plural(stem[-1]) or stem[-1] in english.NOUNS
+        ends_in_noun = is_plural(stem[-1]) or stem[-1] in english.NOUNS
         for text in sorted((endings if ends_in_noun else endings & whole) | (beginnings & whole)):
             if not english.MEASURING.issuperset(text.split()):
                 families[text].append(trait)

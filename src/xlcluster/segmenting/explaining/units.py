@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import numpy as np
 
-from xlcluster.segmenting.explaining import english
+from xlcluster.reading.vocabulary import is_plural
 from xlcluster.segmenting.explaining.profile import FeatureProfile
 from xlcluster.wording import currency_in, format_number, percent
 
@@ -41,7 +41,7 @@ def with_unit(trait: FeatureProfile, value: float, digits: int) -> str:
         return number
     if sign := currency_in(unit):
         return format_number(value, sign, digits) + unit.replace(sign, "").strip()
-    if number == "1" and english.is_plural(unit):
+    if number == "1" and is_plural(unit):
         unit = unit.removesuffix("s")
     return f"{number}%" if unit == "%" else f"{number} {unit}"
 
