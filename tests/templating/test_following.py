@@ -84,6 +84,15 @@ def test_only_stored_results_that_are_now_wrong_are_dropped(bench):
     assert 'fullCalcOnLoad="1"' in bench.part("xl/workbook.xml")
 
 
+def test_a_long_chain_of_formulas_up_a_sheet_loses_every_result(bench):
+    other = bench.book.add_worksheet("Other")
+    for row, formula in enumerate([*(f"A{below}+1" for below in range(2, 301)), "Sheet1!B2"]):
+        other.write_formula(row, 0, formula, None, 99)
+    grow(bench)
+    stored = openpyxl.load_workbook(bench.output, data_only=True)["Other"]
+    assert column(stored, "A") == [None] * 300
+
+
 def test_names_print_area_and_filter(bench):
     bench.book.define_name("Sizes", "=Sheet1!$B$2")
     bench.book.define_name("Rate", "=Sheet1!$H$2")

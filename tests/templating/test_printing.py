@@ -36,6 +36,27 @@ def test_a_value_counts_as_nothing_only_if_it_is_blank(bench, value, hidden):
     assert hidden_rows(bench.fill({"note": value})) == hidden
 
 
+def test_a_hidden_row_takes_no_shared_formula_with_it(bench):
+    bench.write(A1="{{ if note }}", H1="=I1", H2="=0", H3="=0")
+    first, later = b'<f t="shared" ref="H1:H3" si="0">I1', b'<f t="shared" si="0"/>'
+    bench.rewrite(lambda _, xml: xml.replace(b"<f>I1", first).replace(b"<f>0</f>", later))
+    assert column(bench.fill({"note": None}), "H") == [None, "=I2", "=I3"]
+
+
+def test_a_hidden_excel_table_keeps_the_header_that_excel_demands(bench):
+    bench.sheet.add_table("A1:B2", {"columns": [{"header": "{{ if t }}{{ t }}"}, {}]})
+    sheet = bench.fill({"t": segments(0)})
+    assert [cell.value for cell in sheet[1]] == sheet.tables["Table1"].column_names
+    assert hidden_rows(sheet) == [1, 2]
+
+
+def test_a_print_area_of_whole_columns_widens(bench):
+    bench.write(A1="{{ t }}")
+    bench.sheet.print_area("A1:A1048576")
+    bench.fill({"t": segments()})
+    assert "Sheet1!$A:$B<" in bench.part("xl/workbook.xml")
+
+
 def test_a_misspelt_condition_is_refused(bench):
     bench.write(A1="{{ if nots }}Notes")
     with pytest.raises(ClusterError, match=r"A1 asks for {{ nots }}.*nearest is {{ notes }}"):

@@ -187,6 +187,13 @@ def test_a_damaged_workbook_is_refused(bench, part):
         bench.fill({"t": segments()})
 
 
+def test_a_cell_with_no_address_is_refused(bench):
+    bench.write(A1="{{ t }}", A4="Total", B4="=SUM(B2)")
+    bench.rewrite(lambda _, xml: xml.replace(b' r="B4"', b""))
+    with pytest.raises(ClusterError, match="save it as"):
+        bench.fill({"t": segments()})
+
+
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(ClusterError, match=r"nowhere.xlsx cannot be opened"):
         fill(tmp_path / "nowhere.xlsx", CONTENT)

@@ -135,9 +135,17 @@ class TableAnchor:
                 continue
             for home, area in references.areas(name.text, ""):
                 if home == sheet.name:
-                    elements.update_text(name, name.text.replace(area.a1, self._widened(area).a1))
+                    old, new = _address(area), _address(self._widened(area))
+                    elements.update_text(name, name.text.replace(old, new))
 
     def _widened(self, area: RangeRef) -> RangeRef:
         if self.placeholder.at not in area or area.right >= self.columns[-1]:
             return area
         return RangeRef(area.start, replace(area.end, column=self.columns[-1]))
+
+
+def _address(area: RangeRef) -> str:
+    """As a defined name spells it."""
+    if area.height < editor.MAX_ROW:
+        return area.a1
+    return f"${editor.column_letter(area.left)}:${editor.column_letter(area.right)}"

@@ -14,6 +14,8 @@ def hide_empty_sections(
     for placeholder in placeholders:
         if any(is_empty(values[name]) for name in placeholder.conditions):
             hidden.update(range(placeholder.at.row, _last_row(placeholder, values) + 1))
+    if hidden:
+        elements.unshare(elements.shared_formulas(sheet))  # their only copy may be in such a row
     for row in hidden:
         sheet.row(row).set("hidden", "1")
         for cell in elements.row_cells(sheet, row).values():

@@ -47,6 +47,7 @@ _MASK = "\U0010ffff"
 BRACKETED = r"\[(?:'.|\[(?:'.|[^]'])*]|[^]['])*]"
 _QUOTED_OR_BRACKETED = re.compile(rf""""[^"]*"|'[^']*'|({BRACKETED})""")
 
+DamagedWorkbook = PyOfficeEditorError  # `editing` words this for the user
 column_letter = excel.column_letter
 format_value = excel.format_value
 is_date_format = _styles.is_date_format

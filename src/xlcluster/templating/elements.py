@@ -33,7 +33,9 @@ def is_on(element: Element, flag: str) -> bool:
 
 
 def position(cell: Element) -> CellRef:
-    return _parse_address(cell.get("r") or "")
+    if not (address := cell.get("r")):
+        raise editor.DamagedWorkbook("A cell has no address.")
+    return _parse_address(address)
 
 
 def area_of(element: Element) -> RangeRef:
@@ -51,6 +53,22 @@ def is_occupied(cell: Element | None) -> bool:
 def row_cells(sheet: Sheet, row: int) -> dict[int, Element]:
     """A row's cells by their column."""
     return {position(cell).column: cell for cell in sheet.row(row).children_named("c")}
+
+
+def shared_formulas(sheet: Sheet) -> list[tuple[Element, str]]:
+    """Excel stores a formula that was filled down in its first cell only. Gives each its text."""
+    return [
+        (formula, sheet.formula_of(cell, position(cell)) or "")
+        for cell, formula in sheet.formulas
+        if formula.get("t") == "shared"
+    ]
+
+
+def unshare(formulas: list[tuple[Element, str]]) -> None:
+    for formula, text in formulas:
+        formula.set_text(editor.escape_text(text))
+        for attribute in ("t", "si", "ref"):
+            formula.unset(attribute)
 
 
 def sheet_settings(sheet: Sheet) -> list[Element]:

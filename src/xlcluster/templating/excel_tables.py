@@ -22,15 +22,14 @@ def widen(table: ExcelTable, area: RangeRef) -> None:
         element.set("ref", RangeRef(area.start, CellRef(bottom, area.right)).a1)
 
 
-def rename_columns(sheet: Sheet, filled: list[RangeRef]) -> None:
-    """Name the columns after their filled header cells, which must be distinct texts."""
+def rename_columns(sheet: Sheet) -> None:
+    """Name the columns after their header cells, which must be distinct texts."""
     for table in sheet.tables():
         header = RangeRef(table.area.start, CellRef(table.area.top, table.area.right))
-        if not table.has_header or not any(map(header.intersects, filled)):
+        texts = list(map(sheet.text_at, header.cells()))
+        if not table.has_header or texts == list(table.column_names):
             continue
-        names = editor.unique_column_names(
-            [sheet.text_at(at)[:LONGEST_NAME] for at in header.cells()]
-        )
+        names = editor.unique_column_names([text[:LONGEST_NAME] for text in texts])
         columns = table.root.descendants("tableColumn")
         renamed = {}
         for at, column, name in zip(header.cells(), columns, names, strict=True):

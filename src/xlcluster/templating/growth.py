@@ -157,14 +157,8 @@ def _refuse_splitting(sheet: Sheet, at: int, table: str) -> None:
 
 
 def _unshare_formulas(grown: Sheet) -> None:
-    """Excel stores a filled formula once; cells that shared one may differ after an insertion."""
+    """Cells that shared a formula may differ after an insertion."""
     for sheet in grown.book.sheets:
-        shared = [
-            (cell, formula) for cell, formula in sheet.formulas if formula.get("t") == "shared"
-        ]
-        texts = [sheet.formula_of(cell, elements.position(cell)) or "" for cell, _ in shared]
-        if sheet is grown or any(references.may_name(text, grown.name) for text in texts):
-            for (_, formula), text in zip(shared, texts, strict=True):
-                formula.set_text(editor.escape_text(text))
-                for attribute in ("t", "si", "ref"):
-                    formula.unset(attribute)
+        shared = elements.shared_formulas(sheet)
+        if sheet is grown or any(references.may_name(text, grown.name) for _, text in shared):
+            elements.unshare(shared)

@@ -106,7 +106,7 @@ class SheetFiller:
             tables: [run for anchor in tables.anchors for run in writer.column_runs(anchor)]
             for tables in self._side_by_side
         }
-        excel_tables.rename_columns(self.sheet, self.areas)
+        excel_tables.rename_columns(self.sheet)
         writer.sizes.apply()
         row_runs = [tables.row_run(runs, writer.sizes) for tables, runs in column_runs.items()]
         for number, row_element in self.sheet.rows().items():

@@ -1,6 +1,7 @@
 """Removes the stored results that filling made wrong. Excel works them out again on opening."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,6 +9,8 @@ from xlcluster.templating import elements
 from xlcluster.templating.editor import Book, Element, RangeRef, Sheet
 from xlcluster.templating.references import areas
 
+# A chain of formulas that runs up a sheet takes a pass for each. After so many, all results go.
+MOST_PASSES = 10
 _WORD = re.compile(r"[\w.\\]+")
 _UNTRACEABLE = {"indirect", "offset"}  # these functions may read any cell
 
@@ -29,15 +32,12 @@ class _Changes:
 
     def __init__(self) -> None:
         self.names = set(_UNTRACEABLE)
-        self._spans: dict[str, dict[int, list[tuple[int, int]]]] = {}  # of rows, by column
+        self._rows: defaultdict[str, dict[int, int]] = defaultdict(dict)  # by sheet and column
 
     def add(self, sheet: str, area: RangeRef) -> None:
+        changed = self._rows[sheet]
         for column in range(area.left, area.right + 1):
-            spans = self._spans.setdefault(sheet, {}).setdefault(column, [])
-            if spans and spans[-1][1] + 1 == area.top:  # a column of formulas is one span
-                spans[-1] = (spans[-1][0], area.bottom)
-            else:
-                spans.append((area.top, area.bottom))
+            changed[column] = changed.get(column, 0) | _row_bits(area)
 
     def reach(self, dependencies: _Dependencies) -> bool:
         if not self.names.isdisjoint(dependencies.words):
@@ -46,12 +46,14 @@ class _Changes:
         return any(":" in sheet or self._overlap(sheet, area) for sheet, area in dependencies.areas)
 
     def _overlap(self, sheet: str, area: RangeRef) -> bool:
-        return any(
-            top <= area.bottom and area.top <= bottom
-            for column, spans in self._spans.get(sheet, {}).items()
-            if area.left <= column <= area.right
-            for top, bottom in spans
-        )
+        changed = self._rows[sheet]
+        columns = (column for column in changed if area.left <= column <= area.right)
+        return any(changed[column] & _row_bits(area) for column in columns)
+
+
+def _row_bits(area: RangeRef) -> int:
+    """A set of rows as the bits of a number, which is small and quick even for a whole column."""
+    return (1 << area.bottom + 1) - (1 << area.top)
 
 
 def forget_results(book: Book, filled: Iterable[tuple[str, RangeRef]]) -> None:
@@ -74,8 +76,7 @@ def forget_results(book: Book, filled: Iterable[tuple[str, RangeRef]]) -> None:
 def _spread(book: Book, changes: _Changes) -> None:
     """Follow the changes through names and formulas until they reach nothing more."""
     names, unreached = _names(book), _formula_cells(book)
-    is_spreading = True
-    while is_spreading:
+    for _ in range(MOST_PASSES):
         reached_names = {name for name, reads in names if changes.reach(reads)}
         is_spreading = not reached_names <= changes.names
         changes.names |= reached_names
@@ -83,9 +84,12 @@ def _spread(book: Book, changes: _Changes) -> None:
             if changes.reach(reads):
                 is_spreading = True
                 del unreached[sheet, area]
-                changes.add(sheet.name, area)
-                for at in filter(sheet.has_cell, area.cells()):
-                    _forget_value(sheet.cell(at))
+                _forget_values(sheet, area, changes)
+        if not is_spreading:
+            return
+    changes.names |= {name for name, _ in names}
+    for sheet, area in unreached:
+        _forget_values(sheet, area, changes)
 
 
 def _names(book: Book) -> list[tuple[str, _Dependencies]]:
@@ -111,10 +115,13 @@ def _formula_cells(book: Book) -> dict[tuple[Sheet, RangeRef], _Dependencies]:
     return cells
 
 
-def _forget_value(cell: Element) -> None:
-    cell.unset("t")
-    for value in list(cell.children_named("v")):
-        cell.remove(value)
+def _forget_values(sheet: Sheet, area: RangeRef, changes: _Changes) -> None:
+    changes.add(sheet.name, area)
+    for at in filter(sheet.has_cell, area.cells()):
+        cell = sheet.cell(at)
+        cell.unset("t")
+        for value in list(cell.children_named("v")):
+            cell.remove(value)
 
 
 def _forget_chart_data(source: Element) -> None:
