@@ -54,15 +54,17 @@ def test_warming_up_leaves_nothing_to_compile_for_any_kind_of_array():
         for value in vars(module).values()
         if numba.extending.is_jitted(value) and value.targetoptions.get("nogil")
     }
-    assert {len(kernel.signatures) for kernel in kernels} == {1}
+    warmed = [len(kernel.signatures) for kernel in kernels]
+    assert all(warmed)
     for points in (
         read_only,
         np.asfortranarray(skewed(99, 3)),
         np.arange(99)[:, None],
         skewed(99, 6)[:, ::2],
+        skewed(2000, 3) * 1e30,
     ):
         figures(points)
-    assert {len(kernel.signatures) for kernel in kernels} == {1}
+    assert [len(kernel.signatures) for kernel in kernels] == warmed
 
 
 def test_a_kernel_runs_when_there_is_nowhere_to_keep_it(monkeypatch):

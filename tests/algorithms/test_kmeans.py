@@ -162,3 +162,13 @@ def test_impossible_requests_are_refused(points, k, message):
 def test_a_start_of_the_wrong_shape_is_refused():
     with pytest.raises(ClusterError, match=r"must be 2 by 2.* not 2 by 3"):
         kmeans_steps(SHOPS, np.zeros((2, 3)))
+
+
+@pytest.mark.parametrize("rows", [200, 1500])
+@pytest.mark.parametrize("apart", [1e3, 1e6, 1e9, 1e12])
+def test_fine_clusters_are_found_within_groups_that_lie_far_apart(rows, apart):
+    random = np.random.default_rng(0)
+    truth = random.integers(12, size=rows)
+    points = np.column_stack([truth % 3, truth // 3 % 2]) + random.normal(0, 0.05, (rows, 2))
+    points += apart * (truth // 6)[:, None]
+    assert kmeans(points, 12).inertia == pytest.approx(clustering_of(points, truth).inertia)

@@ -59,7 +59,7 @@ def test_it_reaches_the_same_fit_as_gaussian_mixture(
     numbers = 5 * labels[:, None] / columns + noise(5000, columns) * spreads
     theirs = GaussianMixture(2, covariance_type=covariance, tol=1e-10, max_iter=999, random_state=0)
     theirs.fit(numbers)
-    fitter = em.Fitter(rows_of(numbers), np.ones(columns))
+    fitter = em.Estimator(rows_of(numbers), np.ones(columns))
     fit = fitter.converge(fitter.start(theirs.predict(numbers), 2), 999)
     assert fit.log_likelihood == pytest.approx(theirs.score(numbers), abs=1e-5)
     assert_allclose(fit.mixture.means, theirs.means_, atol=0.005)

@@ -40,13 +40,26 @@ def test_a_sweep_agrees_with_scikit_learn_in_any_row_order(shape, columns):
     labellings = [arbitrary, *(fit.labels for fit in kmeans_sweep(points, [2, 3, 5]))]
     order = shuffling(points)
     shuffled = silhouette_sweep(points[order], [labels[order] for labels in labellings])
-    for labels, found, again in zip(
+    for labels, scores, again in zip(
         labellings, silhouette_sweep(points, labellings), shuffled, strict=True
     ):
         expected = silhouette_samples(cdist(points, points), labels, metric="precomputed")
-        assert found.exact
-        assert_allclose([found.mean, *found.samples], [expected.mean(), *expected], atol=1e-12)
-        assert_array_equal([again.mean, *again.samples], [found.mean, *found.samples[order]])
+        assert scores.exact
+        assert_allclose([scores.mean, *scores.samples], [expected.mean(), *expected], atol=1e-12)
+        assert_array_equal([again.mean, *again.samples], [scores.mean, *scores.samples[order]])
+
+
+@pytest.mark.parametrize("columns", [2, 5, 8, 9, 14])
+@pytest.mark.parametrize("most_sums", [0, 10**9], ids=["each pair twice", "each pair once"])
+def test_a_table_in_several_parts_agrees_with_scikit_learn(columns, most_sums, monkeypatch):
+    monkeypatch.setattr("xlcluster.algorithms.silhouette.MOST_SUMS", most_sums)
+    monkeypatch.setattr("xlcluster.algorithms.distance_sums.ROWS_FOR_FOUR_PARTS", 1000)
+    points = skewed(1903, columns).repeat([2] * 50 + [1] * 1853, axis=0)
+    arbitrary = np.random.default_rng(0).integers(9, size=len(points))
+    labellings = [arbitrary, *(fit.labels for fit in kmeans_sweep(points, [2, 7]))]
+    for labels, scores in zip(labellings, silhouette_sweep(points, labellings), strict=True):
+        expected = silhouette_samples(cdist(points, points), labels, metric="precomputed")
+        assert_allclose(scores.samples, expected, atol=1e-12)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from xlcluster.algorithms.kmeans import kmeans_sweep
+from xlcluster.algorithms.kmeans import kmeans, kmeans_sweep
 from xlcluster.arrays import Floats, Ints, Mask
 
 if TYPE_CHECKING:
@@ -96,7 +96,9 @@ def _root_shares(baskets: Baskets, item_count: int, is_cycle: bool) -> "csr_arra
 
     buyers, items, weights = baskets
     # A short history is mostly noise, so it weighs less.
-    shares = weights * (_telling(np.bincount(buyers)) / np.bincount(buyers, weights))[buyers]
+    shares = (
+        weights * (_effective_purchases(np.bincount(buyers)) / np.bincount(buyers, weights))[buyers]
+    )
     matrix = csr_array((shares, (buyers, items)), shape=(buyers.max() + 1, item_count))
     if is_cycle:
         each = np.eye(item_count)
@@ -106,7 +108,7 @@ def _root_shares(baskets: Baskets, item_count: int, is_cycle: bool) -> "csr_arra
     return matrix
 
 
-def _telling(purchases: Floats | Ints) -> Floats:
+def _effective_purchases(purchases: Floats | Ints) -> Floats:
     return np.asarray(purchases / (1 + purchases / TELLING_PURCHASES))
 
 
@@ -117,7 +119,7 @@ def group_items(baskets: Baskets, patterns: Patterns) -> Ints:
     points = (patterns.item_points[known] / lengths[known, None]).round(9)
     count = min(patterns.real + 1 if patterns.real else 6, len(np.unique(points, axis=0)))
     groups = np.full(len(lengths), -1)
-    groups[known] = kmeans_sweep(points, [count])[0].labels
+    groups[known] = kmeans(points, count).labels
     # An item too rare for the sample joins the group that its buyers buy most of.
     unseen = baskets.only(~known[baskets.items])
     seen = baskets._replace(items=groups[baskets.items]).only(known[baskets.items])
@@ -138,7 +140,7 @@ def count_kinds(baskets: Baskets, item_count: int, most: int) -> int | None:
     buyers, _, weights = sample
     shares = sample.shares(buyers.max() + 1, item_count)
     purchases = np.bincount(buyers, weights) ** 2 / np.bincount(buyers, weights**2)
-    counts = shares * _telling(purchases)[:, None]
+    counts = shares * _effective_purchases(purchases)[:, None]
     ks = list(range(2, min(most + 1, len(np.unique(shares, axis=0))) + 1))
     if not ks:
         return None

@@ -6,7 +6,10 @@ formula x² - 2xy + y² cancels on values near 1e9. Indices are cast to unsigned
 the test for a negative one.
 """
 
+from math import prod
+
 import numpy as np
+from numpy.typing import DTypeLike
 
 from xlcluster.algorithms.compiled import (
     in_parallel,
@@ -20,31 +23,37 @@ from xlcluster.arrays import Floats, Ints
 
 BLOCK = 256
 BATCH = 8
+CACHE_LINE = 64  # bytes
 # The lines of a block's ranking: the nearest centre, the two least squared distances, and scratch.
 LABEL, FIRST, SECOND, SPARE = range(4)
 
+Four = tuple[float, float, float, float]
 
-def new_blocks(count: int, columns: int, rows: int = BLOCK) -> Floats:
+
+def new_blocks(
+    count: int, columns: int, rows: int = BLOCK, precision: DTypeLike = np.float64
+) -> Floats:
     """Zeroed blocks, with the columns padded to a multiple of four.
 
-    They start on a cache line, and eight spare rows keep the columns out of each other's lines.
+    They start on a cache line, and a line of spare rows keeps the columns out of each other's way.
     """
-    shape = count, (columns + 3) // 4 * 4, rows + 8
-    size = shape[0] * shape[1] * shape[2]
-    memory = np.zeros(size + 8)
-    skip = -memory.ctypes.data % 64 // 8
-    return memory[skip : skip + size].reshape(shape)
+    value_bytes = np.dtype(precision).itemsize
+    per_line = CACHE_LINE // value_bytes
+    shape = count, (columns + 3) // 4 * 4, rows + per_line
+    memory = np.zeros(prod(shape) + per_line, precision)
+    skip = -memory.ctypes.data % CACHE_LINE // value_bytes
+    return memory[skip : skip + prod(shape)].reshape(shape)
 
 
-def new_ranking() -> Floats:
+def new_ranking(precision: DTypeLike = np.float64) -> Floats:
     """Room for the answers of `two_nearest`."""
-    ranking: Floats = new_blocks(1, SPARE + BATCH)[0]
+    ranking: Floats = new_blocks(1, SPARE + BATCH, precision=precision)[0]
     return ranking
 
 
-def as_blocks(points: Floats, rows: int = BLOCK) -> Floats:
+def as_blocks(points: Floats, rows: int = BLOCK, precision: DTypeLike = np.float64) -> Floats:
     whole, columns = len(points) // rows, points.shape[1]
-    blocks = new_blocks(-(-len(points) // rows), columns, rows)
+    blocks = new_blocks(-(-len(points) // rows), columns, rows, precision)
     blocks[:whole, :columns, :rows] = points[: whole * rows].reshape(whole, rows, columns).mT
     blocks[whole:, :columns, : len(points) % rows] = points[whole * rows :].T
     return blocks
@@ -66,7 +75,7 @@ def fill_block(block: Floats, points: Floats, rows: Ints, count: int) -> None:
 @step
 def squared_distances(block: Floats, count: int, centres: Floats, centre: int, out: Floats) -> None:
     """From the block's first `count` rows to `centres[centre]`."""
-    for j in range(0, centres.shape[1], 4):
+    for j in range(0, len(block), 4):
         _add_four_columns(block, count, centres, centre, j, out)
 
 
@@ -75,7 +84,7 @@ def batch_distances(block: Floats, count: int, centres: Floats, first: int, out:
     """The same for up to BATCH centres from `first` on, which it counts. Each part of a wide block
     is then fetched from memory once for all of them."""
     batch = min(BATCH, len(centres) - first)
-    for j in range(0, centres.shape[1], 4):
+    for j in range(0, len(block), 4):
         for c in range(batch):
             _add_four_columns(block, count, centres, first + c, j, out[c])
     return batch
@@ -85,18 +94,36 @@ def batch_distances(block: Floats, count: int, centres: Floats, first: int, out:
 def _add_four_columns(
     block: Floats, count: int, centres: Floats, centre: int, j: int, out: Floats
 ) -> None:
-    values, four = centres[np.uint64(centre), np.uint64(j) :], block[np.uint64(j) :]
-    c0, c1 = values[0], values[1] if len(values) > 1 else 0.0
-    c2, c3 = values[2] if len(values) > 2 else 0.0, values[3] if len(values) > 3 else 0.0
+    columns, values = block[np.uint64(j) :], four_values(centres, centre, j, block)
+    zero = block.dtype.type(0)
     for i in range(whole_vectors(count)):
-        d0, d1, d2, d3 = four[0, i] - c0, four[1, i] - c1, four[2, i] - c2, four[3, i] - c3
-        out[i] = (out[i] if j else 0.0) + d0 * d0 + d1 * d1 + d2 * d2 + d3 * d3
+        out[i] = plus_four_squares(out[i] if j else zero, columns, i, values)
+
+
+@inlined_step
+def four_values(centres: Floats, centre: int, j: int, block: Floats) -> Four:
+    """A centre's values from column `j` on, in the block's precision, and 0 where it is padded."""
+    values, rounded = centres[np.uint64(centre), np.uint64(j) :], block.dtype.type
+    return (
+        rounded(values[0] if len(values) > 0 else 0.0),
+        rounded(values[1] if len(values) > 1 else 0.0),
+        rounded(values[2] if len(values) > 2 else 0.0),
+        rounded(values[3] if len(values) > 3 else 0.0),
+    )
+
+
+@inlined_step
+def plus_four_squares(total: float, columns: Floats, i: int, values: Four) -> float:
+    a, b = columns[0, i] - values[0], columns[1, i] - values[1]
+    c, d = columns[2, i] - values[2], columns[3, i] - values[3]
+    square: float = total + a * a + b * b + c * c + d * d
+    return square
 
 
 @step
 def whole_vectors(count: int) -> int:
-    """Eight rows cost less than seven, so loops run on into the block's unused rows."""
-    return (count + 7) // 8 * 8
+    """Sixteen rows cost less than fifteen, so loops run on into the block's unused rows."""
+    return (count + 15) // 16 * 16
 
 
 @summing_step
@@ -108,22 +135,34 @@ def squared_gap(points: Floats, row: int, centres: Floats, centre: int) -> float
     return total
 
 
+@summing_step
+def sum_of_lesser(these: Floats, those: Floats, weights: Floats, count: int) -> float:
+    """The weighted sum of the lesser of each pair, in the weights' precision."""
+    total = weights.dtype.type(0)
+    for i in range(count):
+        total += weights[i] * min(these[i], those[i])
+    return float(total)
+
+
+@step
+def copy_row(source: Floats, row: int, target: Floats, to: int) -> None:
+    for column in range(source.shape[1]):
+        target[to, column] = source[row, column]
+
+
 @step
 def two_nearest(block: Floats, count: int, centres: Floats, ranking: Floats) -> None:
     """Fill the lines LABEL, FIRST and SECOND of `ranking`. A tie goes to the lower number."""
-    labels, first, second, squares = (
-        ranking[LABEL],
-        ranking[FIRST],
-        ranking[SECOND],
-        ranking[SPARE:],
-    )
+    labels, first, second = ranking[LABEL], ranking[FIRST], ranking[SECOND]
+    squares = ranking[SPARE:]
     for i in range(whole_vectors(count)):
         labels[i], first[i], second[i] = 0, np.inf, np.inf
     for start in range(0, len(centres), BATCH):
         for c in range(batch_distances(block, count, centres, start, squares)):
+            centre = ranking.dtype.type(start + c)
             for i in range(whole_vectors(count)):
                 new, best, label = squares[c, i], first[i], labels[i]
-                labels[i] = start + c if new < best else label
+                labels[i] = centre if new < best else label
                 first[i] = min(best, new)
                 second[i] = min(second[i], max(best, new))
 

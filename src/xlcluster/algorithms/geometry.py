@@ -36,8 +36,13 @@ def clustering_of(points: Floats, labels: Ints, weights: Floats | None = None) -
 def renumbered(points: Floats, labels: Ints, weights: Floats | None = None) -> Clustering:
     """The same clusters, numbered from 0 by ascending centroid."""
     labels, centroids, inertia = clustering_of(points, numbered_from_zero(labels), weights)
-    order = np.lexsort(centroids.T[::-1])
+    order = ascending_order(centroids)
     return Clustering(np.argsort(order)[labels], centroids[order], inertia)
+
+
+def ascending_order(centroids: Floats) -> Ints:
+    """By the first column, then by the next. Clusters are numbered in this order."""
+    return np.lexsort(centroids.T[::-1])
 
 
 def nearest(points: Floats, centroids: Floats) -> Nearest:

@@ -58,7 +58,8 @@ def build_tree(points: Floats, linkage: str, weights: Floats | None = None) -> T
         known = ", ".join(limits.LINKAGES)
         raise ClusterError(f"There is no linkage '{linkage}'; choose one of {known}.")
     limits.check_size(linkage, *points.shape)
-    rows, distinct = len(points), distinct_rows(points := as_floats(points), weights=weights)
+    rows, points = len(points), as_floats(points)
+    distinct = distinct_rows(points, weights=weights)
     order = np.argsort(distinct.of_row, kind="stable")
     counts = np.bincount(distinct.of_row)
     if linkage == "ward":
@@ -118,7 +119,8 @@ def _quick_ward(points: Floats, labels: Ints) -> tuple[Floats, Ints, bool]:
     limits.check_size("kmeans", *points.shape)
     units, weights, unit_of_row, scale, _ = distinct_rows(points)
     quick = max(rows for columns, rows in QUICK_WARD_ROWS.items() if points.shape[1] <= columns)
-    if not (exact := len(units) <= quick):
+    exact = len(units) <= quick
+    if not exact:
         squares = np.einsum("ij,ij->i", units, units)  # far rows get centres of their own
         centres, _ = weighted_sample(squares + squares.mean(), MICRO_CLUSTERS, generator(0))
         centre_of_row = assign_rows(units, units[centres])[0][unit_of_row]

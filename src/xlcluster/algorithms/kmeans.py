@@ -8,10 +8,23 @@ import numpy as np
 from xlcluster.algorithms import limits
 from xlcluster.algorithms.compiled import in_parallel
 from xlcluster.algorithms.distances import assign_rows
-from xlcluster.algorithms.geometry import Clustering, centroids_of, clustering_of, inertia_of
+from xlcluster.algorithms.geometry import (
+    Clustering,
+    ascending_order,
+    centroids_of,
+    clustering_of,
+    inertia_of,
+)
 from xlcluster.algorithms.lloyd import MAX_ROUNDS, OVERSHOOT, converge, new_fit
-from xlcluster.algorithms.rows import Distinct, as_floats, distinct_rows, generator, safe_scale
-from xlcluster.algorithms.search import WeightedPoints, best_centroids, rough_centroids
+from xlcluster.algorithms.rows import (
+    Distinct,
+    WeightedPoints,
+    as_floats,
+    distinct_rows,
+    generator,
+    safe_scale,
+)
+from xlcluster.algorithms.search import best_centroids, rough_centroids
 from xlcluster.arrays import Floats, Ints
 from xlcluster.errors import ClusterError, RangeError
 
@@ -55,9 +68,7 @@ def kmeans_sweep(
     def best(k: int) -> Clustering:
         if k == 1:
             return clustering_of(points, np.zeros(len(points), np.int64), weights)
-        centroids = best_centroids(
-            WeightedPoints(distinct.points, distinct.weights), k, generator(seed)
-        )
+        centroids = best_centroids(distinct.table, k, generator(seed))
         labels = _converged(distinct, centroids, OVERSHOOT)
         return _settled(points, weights, labels, k, distinct.scale, renumber=True)
 
@@ -67,9 +78,8 @@ def kmeans_sweep(
 def quick_kmeans(points: Floats, weights: Floats, k: int, seed: int) -> Ints:
     """Labels good enough to start from. They follow the row order, and may skip a number."""
     points = as_floats(points)
-    return assign_rows(
-        points, rough_centroids(WeightedPoints(points, weights), k, seed, QUICK_TRIALS)
-    )[0]
+    centroids = rough_centroids(WeightedPoints(points, weights), k, seed, QUICK_TRIALS)
+    return assign_rows(points, centroids)[0]
 
 
 def kmeans_steps(points: Floats, start: Floats) -> list[Round]:
@@ -103,7 +113,8 @@ def _check_start(points: Floats, start: Floats, k: int) -> None:
 
 def _prepared(points: Floats, weights: Floats | None, ks: list[int]) -> tuple[Floats, Distinct]:
     limits.check_size("kmeans", *points.shape)
-    distinct = distinct_rows(points := as_floats(points), weights=weights)
+    points = as_floats(points)
+    distinct = distinct_rows(points, weights=weights)
     for k in ks:
         limits.check_k(k, len(distinct.points))
     return points, distinct
@@ -112,7 +123,7 @@ def _prepared(points: Floats, weights: Floats | None, ks: list[int]) -> tuple[Fl
 def _converged(distinct: Distinct, centroids: Floats, overshoot: float) -> Ints:
     """The label of each row once none moves. An empty cluster starts again on the farthest row."""
     for _ in range(len(centroids) + 1):
-        fit = new_fit(distinct.points, distinct.weights, len(centroids))
+        fit = new_fit(distinct.table, len(centroids))
         converge(fit, centroids, overshoot=overshoot)
         if (counts := fit.totals[:, -1]).all():
             break
@@ -133,9 +144,10 @@ def _settled(
                 f"The rows differ too little, for their size, to make {k} clusters; ask for fewer."
             )
         if renumber:
-            order = np.lexsort(centroids.T[::-1])
+            order = ascending_order(centroids)
             labels, centroids = np.argsort(order)[labels], centroids[order]
-        before, (labels, squares) = labels, assign_rows(scaled, centroids * scale)
+        before = labels
+        labels, squares = assign_rows(scaled, centroids * scale)
         if np.array_equal(labels, before):
             break
     return Clustering(labels, centroids, inertia_of(squares, weights) / scale / scale)

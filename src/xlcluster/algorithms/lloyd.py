@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from xlcluster.algorithms.compiled import inlined_step, kernel, step
 from xlcluster.algorithms.distances import (
@@ -16,6 +17,7 @@ from xlcluster.algorithms.distances import (
     squared_gap,
     two_nearest,
 )
+from xlcluster.algorithms.rows import WeightedPoints
 from xlcluster.arrays import Floats, Ints
 
 MAX_ROUNDS = 10_000  # reached only if rounding makes a row swing between two centroids
@@ -44,9 +46,10 @@ class Bounds(NamedTuple):
     block: Floats  # and their values
 
 
-def new_fit(points: Floats, weights: Floats, k: int) -> Fit:
+def new_fit(table: WeightedPoints, k: int, precision: DTypeLike = np.float64) -> Fit:
+    points, weights = table
     labels, totals = np.full(len(points), UNASSIGNED), np.zeros((k, points.shape[1] + 2))
-    return Fit(points, weights, labels, totals, np.zeros(k), new_ranking())
+    return Fit(points, weights, labels, totals, np.zeros(k), new_ranking(precision))
 
 
 def converge(fit: Fit, centroids: Floats, few: int = 0, overshoot: float = OVERSHOOT) -> float:

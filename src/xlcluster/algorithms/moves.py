@@ -6,16 +6,18 @@ round is quicker than keeping bounds.
 
 import numpy as np
 
-from xlcluster.algorithms.compiled import step, summing_step
+from xlcluster.algorithms.compiled import inlined_step, kernel, step
 from xlcluster.algorithms.distances import (
     BLOCK,
     FIRST,
     LABEL,
     SECOND,
     SPARE,
+    copy_row,
     rows_in,
     squared_distances,
     squared_gap,
+    sum_of_lesser,
     two_nearest,
 )
 from xlcluster.algorithms.lloyd import (
@@ -33,37 +35,7 @@ from xlcluster.arrays import Floats
 ROUNDS_TO_CATCH_UP = 20  # a run that would not beat the best in so many rounds is abandoned
 
 
-@step
-def add_centroids(
-    fit: Fit, blocks: Floats, centroids: Floats, placed: int, scratch: Floats
-) -> None:
-    """Greedy k-means++: put each centroid after the first `placed` on the best of a few rows,
-    drawn by their squared distance from the centroids so far."""
-    square, nearest, block_totals = fit.ranking[SPARE], scratch[0], scratch[1, : len(blocks)]
-    for row in range(len(nearest)):
-        nearest[row] = np.inf
-    for new in range(len(centroids)):
-        if new == 0 and not placed:
-            copy_row(fit.points, int(np.random.random() * len(nearest)), centroids, new)
-        least = np.inf
-        for _ in range(2 + int(np.log(len(centroids))) if new >= max(placed, 1) else 0):
-            drawn, inertia = _draw(nearest, fit.weights, block_totals), 0.0
-            for b in range(len(blocks)):
-                first, count = b * BLOCK, rows_in(b, len(nearest))
-                squared_distances(blocks[b], count, fit.points, drawn, square)
-                inertia += _sum_of_lesser(nearest[first:], square, fit.weights[first:], count)
-            if inertia < least:
-                least = inertia
-                copy_row(fit.points, drawn, centroids, new)
-        for b in range(len(blocks)):
-            part, count = nearest[b * BLOCK :], rows_in(b, len(nearest))
-            squared_distances(blocks[b], count, centroids, new, square)
-            for i in range(count):
-                part[i] = min(part[i], square[i])
-            block_totals[b] = _sum_of_lesser(part, part, fit.weights[b * BLOCK :], count)
-
-
-@step
+@kernel
 def descend(fit: Fit, blocks: Floats, centroids: Floats, tolerance: float, to_beat: float) -> float:
     """Assign, move and repeat while a round gains `tolerance` of the inertia, which it returns."""
     for row in range(len(fit.labels)):
@@ -85,8 +57,9 @@ def descend(fit: Fit, blocks: Floats, centroids: Floats, tolerance: float, to_be
 
 
 @step
-def merge_cheapest(fit: Fit, centroids: Floats, k: int, weights: Floats) -> None:
+def merge_cheapest(fit: Fit, centroids: Floats, k: int) -> None:
     """Leave `k` centroids at the front, by merging the pairs that add the least inertia."""
+    weights = fit.shifts  # which are not needed again before the next move
     for cluster in range(len(centroids)):
         weights[cluster] = weight_of(fit, cluster)
     for last in range(len(centroids) - 1, k - 1, -1):
@@ -108,23 +81,37 @@ def merge_cheapest(fit: Fit, centroids: Floats, k: int, weights: Floats) -> None
 def polish(fit: Fit, blocks: Floats, centroids: Floats, passes: int) -> float:
     """Hartigan's moves: a row changes cluster whenever that lowers the inertia, counting how both
     centroids follow it. Returns the inertia."""
-    ranking, inertia = fit.ranking, 0.0
+    own, cheapest, inertia = fit.ranking[FIRST], fit.ranking[SECOND], 0.0
     for _ in range(passes):
-        moved, inertia, lightest = False, 0.0, least_weight(fit, len(centroids))
+        moved, inertia = False, 0.0
         for b in range(len(blocks)):
             first, count = b * BLOCK, rows_in(b, len(fit.points))
-            two_nearest(blocks[b], count, centroids, ranking)
-            inertia += _sum_of_lesser(ranking[FIRST], ranking[FIRST], fit.weights[first:], count)
+            labels, weights = fit.labels[first:], fit.weights[first:]
+            _price_moves(fit, blocks[b], first, count, centroids)
+            inertia += sum_of_lesser(own, own, weights, count)
             for i in range(count):
-                home, weight = fit.labels[first + i], fit.weights[first + i]
-                saved = ranking[FIRST, i] * _pull(weight_of(fit, home), -weight)
-                if ranking[LABEL, i] != home or saved > ranking[SECOND, i] * _pull(
-                    lightest, weight
-                ):
+                if cheapest[i] < own[i] * _pull(weight_of(fit, labels[i]), -weights[i]):
                     moved |= _move_if_cheaper(fit, centroids, first + i)
         if not moved:
             break
     return inertia
+
+
+@step
+def _price_moves(fit: Fit, block: Floats, first: int, count: int, centroids: Floats) -> None:
+    """For a block's rows, fill the ranking's FIRST with the squared distance from the row's own
+    centroid, and SECOND with the least that joining another cluster would cost."""
+    own, cheapest, squares = fit.ranking[FIRST], fit.ranking[SECOND], fit.ranking[SPARE]
+    labels, weights = fit.labels[first:], fit.weights[first:]
+    for i in range(count):
+        cheapest[i] = np.inf
+    for cluster in range(len(centroids)):
+        squared_distances(block, count, centroids, cluster, squares)
+        cluster_weight = weight_of(fit, cluster)
+        for i in range(count):
+            is_own, square, so_far = labels[i] == cluster, squares[i], own[i]
+            cost = np.inf if is_own else square * _pull(cluster_weight, weights[i])
+            own[i], cheapest[i] = square if is_own else so_far, min(cheapest[i], cost)
 
 
 @step
@@ -153,7 +140,7 @@ def _move_if_cheaper(fit: Fit, centroids: Floats, row: int) -> bool:
     return bool(best != home)
 
 
-@step
+@inlined_step
 def _pull(cluster_weight: float, joining: float) -> float:
     """How much of a row's squared distance counts, once the centroid has followed its move."""
     return cluster_weight / (cluster_weight + joining)
@@ -165,38 +152,9 @@ def _assign_all(fit: Fit, blocks: Floats, centroids: Floats) -> float:
     for b in range(len(blocks)):
         first, count = b * BLOCK, rows_in(b, len(fit.points))
         two_nearest(blocks[b], count, centroids, ranking)
-        inertia += _sum_of_lesser(ranking[FIRST], ranking[FIRST], fit.weights[first:], count)
+        inertia += sum_of_lesser(ranking[FIRST], ranking[FIRST], fit.weights[first:], count)
         labels = fit.labels[first:]
         for i in range(count):
             if labels[i] != int(ranking[LABEL, i]):
                 relabel(fit, first + i, int(ranking[LABEL, i]))
     return inertia
-
-
-@summing_step
-def _sum_of_lesser(these: Floats, those: Floats, weights: Floats, count: int) -> float:
-    total = 0.0
-    for i in range(count):
-        total += weights[i] * min(these[i], those[i])
-    return total
-
-
-@step
-def _draw(squares: Floats, weights: Floats, block_totals: Floats) -> int:
-    """A random row, by weight times squared distance."""
-    left = 0.0
-    for total in block_totals:
-        left += total
-    left, b = left * np.random.random(), 0
-    while b + 1 < len(block_totals) and left >= block_totals[b]:
-        left, b = left - block_totals[b], b + 1
-    row = b * BLOCK
-    while row + 1 < len(squares) and left >= weights[row] * squares[row]:
-        left, row = left - weights[row] * squares[row], row + 1
-    return row
-
-
-@step
-def copy_row(source: Floats, row: int, target: Floats, to: int) -> None:
-    for column in range(source.shape[1]):
-        target[to, column] = source[row, column]

@@ -11,6 +11,11 @@ import numpy as np
 from xlcluster.arrays import Floats, Ints
 
 
+class WeightedPoints(NamedTuple):
+    points: Floats
+    weights: Floats
+
+
 class Distinct(NamedTuple):
     """The distinct rows, sorted, then multiplied by `scale` and moved near the origin."""
 
@@ -19,6 +24,10 @@ class Distinct(NamedTuple):
     of_row: Ints  # the point that stands for each original row
     scale: float
     origin: Floats
+
+    @property
+    def table(self) -> WeightedPoints:
+        return WeightedPoints(self.points, self.weights)
 
 
 def distinct_rows(

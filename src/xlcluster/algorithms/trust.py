@@ -25,6 +25,7 @@ RESAMPLE_ROWS_PER_CLUSTER = 10
 FEWEST_SHAPE_ROWS, SHAPE_ROWS, CONFIRMING_ROWS = 60, 1000, 20_000
 MOST_SHAPES = 10  # stray rows included
 SMALLEST_SHAPE = 0.1  # of the rows
+NEARLY_ALL = 0.95
 CLEAR_GAP = 1.5  # times the longer links within the shapes
 OVERLAP = 0.1  # of each shape's rows
 
@@ -80,9 +81,8 @@ def _resamples(
     order, rows = _by_cluster(points, labels, weights), min(len(points), RESAMPLE_ROWS)
     sizes = np.unique(labels, return_counts=True)[1]
     ends = np.cumsum(sizes)
-    weight_before = np.append(
-        0, np.cumsum(np.ones(len(order)) if weights is None else weights[order])
-    )
+    ordered_weights = np.ones(len(order)) if weights is None else weights[order]
+    weight_before = np.append(0, np.cumsum(ordered_weights))
     starts, masses = weight_before[ends - sizes], weight_before[ends] - weight_before[ends - sizes]
     at_least = np.minimum(sizes, RESAMPLE_ROWS_PER_CLUSTER) if rows < len(points) else 0
     resamples = []
@@ -116,14 +116,13 @@ def _count_shapes(points: Floats) -> int | None:
     tree = build_tree(points, "single")
     heights = tree.merges[::-1, 2]
     for k in range(2, MOST_SHAPES + 1):
-        if heights[k - 2] <= CLEAR_GAP * np.quantile(heights, 0.95):
+        if heights[k - 2] <= CLEAR_GAP * np.quantile(heights, NEARLY_ALL):
             break
         groups = tree.cut(k)
         large = np.flatnonzero(np.bincount(groups) >= SMALLEST_SHAPE * len(points))
         shapes = [points[groups == group] for group in large]
-        if sum(map(len, shapes)) > 0.95 * len(points) and any(
-            starmap(_entwined, combinations(shapes, 2))
-        ):
+        hold_nearly_all = sum(map(len, shapes)) > NEARLY_ALL * len(points)
+        if hold_nearly_all and any(starmap(_entwined, combinations(shapes, 2))):
             return k
     return None
 
@@ -186,10 +185,8 @@ def jittered(points: Floats) -> Floats:
         if 1 < len(values) <= len(column) / 2:
             # Steps are uneven after a log. One far wider than its neighbour is a real gap.
             steps = np.pad(np.diff(values), 1, "edge")
-            below, above = (
-                np.minimum(steps[:-1], 2 * steps[1:]),
-                np.minimum(steps[1:], 2 * steps[:-1]),
-            )
+            below = np.minimum(steps[:-1], 2 * steps[1:])
+            above = np.minimum(steps[1:], 2 * steps[:-1])
             at = np.unique(column, return_inverse=True)[1]  # quicker than a search for each row
             column += (random.random(len(column)) * (below + above)[at] - below[at]) / 2
     return points

@@ -16,6 +16,7 @@ from xlcluster.arrays import Floats, Ints
 GONE = -1
 DISTRICT = 32  # blocks
 SHORT_CHAIN = 3  # links
+LAST_ROUND_ROWS = 256  # so few are merged to the end, without closing the gaps
 MERGES_AT_ONCE = 500  # Ctrl+C is noticed only between kernel calls
 
 
@@ -47,7 +48,7 @@ def ward_merges(points: Floats, weights: Floats) -> Floats:
     merges, nodes, inverses = np.empty((rows - 1, 4)), np.arange(rows), 1 / weights
     while len(nodes) > 1:  # merge half of what is left, then close the gaps
         forest, done = _forest_of(points, nodes, inverses), rows - len(nodes)
-        until = done + len(nodes) // 2 if len(nodes) > 256 else rows - 1
+        until = done + len(nodes) // 2 if len(nodes) > LAST_ROUND_ROWS else rows - 1
         chain, links = np.zeros((2, len(nodes)), np.int64), 0
         for first in range(done, until, MERGES_AT_ONCE):
             links = _follow_chain(
@@ -179,10 +180,8 @@ def _bound_costs(forest: _Forest, boxes: _Boxes, first: int, count: int, slot: i
 def _scan(forest: _Forest, block: int, slot: int, best: int, least: float) -> tuple[int, float]:
     """The cheaper partner for `slot`: `best` so far, or one in this block."""
     first, costs, inverse = block * forest.length, forest.costs, forest.inverses[np.uint64(slot)]
-    count, inverses = (
-        min(forest.length, len(forest.nodes) - first),
-        forest.inverses[np.uint64(first) :],
-    )
+    count = min(forest.length, len(forest.nodes) - first)
+    inverses = forest.inverses[np.uint64(first) :]
     squared_distances(forest.blocks[np.uint64(block)], count, forest.centroids, slot, costs)
     cheaper = 0
     for i in range(count):
@@ -207,9 +206,8 @@ def _merge(forest: _Forest, keep: int, drop: int, cost: float, merges: Floats, d
     merges[done, 2], merges[done, 3] = cost, weight
     block, share = keep // forest.length, 1 / inverses[drop] / weight
     for column in range(centroids.shape[1]):
-        value = centroids[keep, column] + share * (
-            centroids[drop, column] - centroids[keep, column]
-        )
+        value = centroids[keep, column]
+        value += share * (centroids[drop, column] - value)
         centroids[keep, column] = forest.blocks[block, column, keep % forest.length] = value
         _widen(forest.block_boxes, block, column, value)
         _widen(forest.district_boxes, block // DISTRICT, column, value)

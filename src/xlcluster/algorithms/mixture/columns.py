@@ -25,7 +25,7 @@ class Role(Enum):
     TAKES_OVER = auto()  # the segments would be its levels, and the other columns do not agree
 
 
-class Columns(NamedTuple):
+class ColumnChoice(NamedTuple):
     roles: list[Role]
     twins: Mask  # [column, column]
     search: MixtureSearch  # of the telling columns
@@ -36,12 +36,12 @@ class Columns(NamedTuple):
 
 
 @one_blas_thread()
-def choose_columns(rows: MixedRows, required: Mask, seed: int) -> Columns:
+def choose_columns(rows: MixedRows, required: Mask, seed: int) -> ColumnChoice:
     """`rows` are distinct, and a sample. The choice does not depend on the k that is then asked."""
     telling, twins = screen(rows)
     sparse = mostly_one_value(rows) & ~required
     used, taking_over = (telling | required) & ~sparse, np.zeros(rows.columns, bool)
-    if used.sum() < 2:
+    if used.sum() < 2:  # then take all the numbers or, if there are none, all the categories
         used |= ~sparse & (np.arange(rows.columns) < (rows.numbers.shape[1] or rows.columns))
 
     def search_of(columns: Mask) -> MixtureSearch:
@@ -52,7 +52,8 @@ def choose_columns(rows: MixedRows, required: Mask, seed: int) -> Columns:
     if not (used | sparse).all():
         missed = differing(rows, search.fit(TRIAL_KS[0]).labels) & ~(used | sparse)
         if missed.any():
-            search = search_of(used := used | missed)
+            used |= missed
+            search = search_of(used)
     for _ in range(MOST_TAKEOVERS if used[: rows.numbers.shape[1]].any() else 0):
         for k, column in _copied(rows, search, used & ~required):
             family = twins[column] & used & ~required
@@ -65,7 +66,7 @@ def choose_columns(rows: MixedRows, required: Mask, seed: int) -> Columns:
     roles = np.full(rows.columns, Role.UNRELATED)
     roles[used], roles[sparse] = Role.TELLING, Role.MOSTLY_ONE_VALUE
     roles[taking_over] = Role.TAKES_OVER
-    return Columns(roles.tolist(), twins, search)
+    return ColumnChoice(roles.tolist(), twins, search)
 
 
 def explained_entropy(rows: MixedRows, labels: Ints) -> Floats:

@@ -39,7 +39,7 @@ class MixtureFit(NamedTuple):
         return bool(np.bincount(self.labels, minlength=len(self.mixture.shares)).all())
 
 
-class Fitter:
+class Estimator:
     """Fits mixtures to one set of rows. `votes` says how much each column counts."""
 
     def __init__(self, rows: MixedRows, votes: Floats) -> None:

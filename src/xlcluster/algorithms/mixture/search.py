@@ -10,7 +10,7 @@ import numpy as np
 
 from xlcluster.algorithms.kmeans import quick_kmeans
 from xlcluster.algorithms.mixture.blas import one_blas_thread
-from xlcluster.algorithms.mixture.em import Fitter, MixtureFit
+from xlcluster.algorithms.mixture.em import Estimator, MixtureFit
 from xlcluster.algorithms.mixture.model import Mixture
 from xlcluster.algorithms.mixture.rows import MixedRows
 from xlcluster.arrays import Floats, Ints
@@ -29,20 +29,20 @@ class MixtureSearch:
         self, rows: MixedRows, votes: Floats, seed: int, rival: Mixture | None = None
     ) -> None:
         self.rows, self.votes, self.seed, self.rival = rows, votes, seed, rival
-        self.fitter = Fitter(rows, votes)
+        self.estimator = Estimator(rows, votes)
         self._fits: dict[int, MixtureFit] = {}
 
     @one_blas_thread()
     def fit(self, k: int) -> MixtureFit:
         if k not in self._fits:
             start = self._best_start(k)
-            fit = self.fitter.converge(start.mixture)
+            fit = self.estimator.converge(start.mixture)
             self._fits[k] = fit if fit.is_whole else start
         return self._fits[k]
 
     def gain(self, k: int) -> float:
         """How much better than one segment `k` of them fit, in half the BIC a row."""
-        rows, votes = self.rows, self.fitter.level_votes
+        rows, votes = self.rows, self.estimator.level_votes
         chances = (votes * (1 - 1 / rows.levels[rows.category_of_level])).sum()
         numbers = rows.numbers.shape[1]
         parameters = 1 + chances + numbers + (numbers > 0)  # a share, and a spread if any
@@ -62,7 +62,7 @@ class MixtureSearch:
 
     def _trials(self, k: int) -> list[MixtureFit]:
         trials = [self._trial(self._kmeans(view, k), k) for view in self._views(k)]
-        last = self.fitter.converge(self.rival, HASTY_ROUNDS) if self.rival else self._pruned(k)
+        last = self.estimator.converge(self.rival, HASTY_ROUNDS) if self.rival else self._pruned(k)
         return [*trials, last]
 
     def _views(self, k: int) -> list[Floats]:
@@ -81,14 +81,14 @@ class MixtureSearch:
         fit = self._trial(self._kmeans(self.points, many), many)
         for count in range(many, k, -1):
             others = np.log(np.maximum(1 - fit.assignment.memberships, 1e-12))
-            losses = np.log1p(-fit.mixture.shares) - self.fitter.mean(others)
+            losses = np.log1p(-fit.mixture.shares) - self.estimator.mean(others)
             kept = fit.mixture.reordered(np.delete(np.arange(count), losses.argmin()))
-            fit = self.fitter.converge(kept._replace(shares=kept.shares / kept.shares.sum()), 3)
+            fit = self.estimator.converge(kept._replace(shares=kept.shares / kept.shares.sum()), 3)
         return fit
 
     def _trial(self, labels: Ints, k: int) -> MixtureFit:
-        return self.fitter.converge(
-            self.fitter.start(labels, k), HASTY_ROUNDS if self.rival else TRIAL_ROUNDS
+        return self.estimator.converge(
+            self.estimator.start(labels, k), HASTY_ROUNDS if self.rival else TRIAL_ROUNDS
         )
 
     def _kmeans(self, view: Floats, k: int) -> Ints:
@@ -98,23 +98,23 @@ class MixtureSearch:
         """The likelihood less the doubt over rows' segments, which marks down a core and a halo."""
         memberships = fit.assignment.memberships
         certainty = (memberships * np.log(np.maximum(memberships, 1e-300))).sum(axis=0)
-        return fit.log_likelihood + DOUBT * float(self.fitter.mean(certainty))
+        return fit.log_likelihood + DOUBT * float(self.estimator.mean(certainty))
 
     @cached_property
     def _numbers(self) -> Floats:
-        return np.asarray(self.rows.filled.T * np.sqrt(self.fitter.number_votes), order="C")
+        return np.asarray(self.rows.filled.T * np.sqrt(self.estimator.number_votes), order="C")
 
     @cached_property
     def _levels(self) -> Floats:
         """Scaled so that a category varies as much as one number."""
-        rows, shares = self.rows, self.fitter.level_shares
-        variances = rows.category_totals(shares * (1 - shares)) / self.fitter.level_votes
+        rows, shares = self.rows, self.estimator.level_shares
+        variances = rows.category_totals(shares * (1 - shares)) / self.estimator.level_votes
         offsets = rows.indicators.T - shares * rows.category_totals(rows.indicators.T)
         return np.asarray(offsets / np.sqrt(variances + 1e-12))
 
     @cached_property
     def _whitened(self) -> Floats:
-        return self._principal(self.rows.filled.T, self.fitter.blur)
+        return self._principal(self.rows.filled.T, self.estimator.blur)
 
     @cached_property
     def _components(self) -> Floats:
@@ -122,7 +122,7 @@ class MixtureSearch:
 
     def _principal(self, points: Floats, blur: Floats) -> Floats:
         """The principal components, the widest first, each scaled to the same variance."""
-        centred = points - self.fitter.mean(points.T)
-        covariance = (centred.T * self.rows.weights) @ centred / self.fitter.total
+        centred = points - self.estimator.mean(points.T)
+        covariance = (centred.T * self.rows.weights) @ centred / self.estimator.total
         variances, directions = np.linalg.eigh(covariance + np.diag(blur))
         return np.asarray(centred @ (directions / np.sqrt(variances))[:, ::-1])

@@ -6,7 +6,7 @@ import numpy as np
 
 from xlcluster.algorithms.mixture.blas import one_blas_thread
 from xlcluster.algorithms.mixture.columns import choose_columns, explained_entropy
-from xlcluster.algorithms.mixture.em import Fitter
+from xlcluster.algorithms.mixture.em import Estimator
 from xlcluster.algorithms.mixture.model import Mixture, memberships_of
 from xlcluster.algorithms.mixture.rows import MixedRows
 from xlcluster.algorithms.mixture.screening import FEW_ROWS, numbers_lead
@@ -26,6 +26,8 @@ REPEATED = 0.5  # of a category's entropy; about nine rows in ten
 
 
 class Study:
+    """`required` marks the columns that must take part."""
+
     def __init__(self, rows: MixedRows, required: Mask, seed: int = 0) -> None:
         self._distinct, self._seed = rows.distinct(), seed
         self._screened = self._distinct.sample(SEARCH_ROWS, seed)
@@ -56,7 +58,7 @@ class Study:
     def mixture_of(self, rows: MixedRows, labels: Ints, k: int) -> Mixture:
         """The mixture that describes these clusters of the used columns, as they are."""
         order = rows.order(labels)
-        return Fitter(rows.take(order), self._search.votes).start(labels[order], k)
+        return Estimator(rows.take(order), self._search.votes).start(labels[order], k)
 
     def merits(self, ks: list[int]) -> tuple[Floats, Floats]:
         """The gain in fit over one segment, which favours many, times the root of the silhouette,
@@ -95,10 +97,8 @@ class Study:
         """Whether a `k` that is known beforehand shows valleys, whatever its gain."""
         between = self._valleys(k, strict=False)
         is_clear = between.standard_errors > FAIRLY_SURE and between.height < SHALLOW
-        is_clear &= (
-            self._search.rows.evidence >= FEW_ROWS
-        )  # with fewer, any cut can be made to look so
-        return self.has_groups(k) or (is_clear and self._gains_fall_off)
+        has_enough_rows = self._search.rows.evidence >= FEW_ROWS  # or any cut could look clear
+        return self.has_groups(k) or (is_clear and has_enough_rows and self._gains_fall_off)
 
     def rests_on_categories(self, k: int) -> bool:
         """Whether most of the telling columns are categories, and `k` segments fit them."""
@@ -127,6 +127,6 @@ class Study:
         return self._gains[-1] < FALLEN * max(self._gains)
 
     @cached_property
-    def _refiner(self) -> Fitter:
+    def _refiner(self) -> Estimator:
         rows = self._distinct.sample(REFINING_ROWS, self._seed)
-        return Fitter(rows, self._search.votes)
+        return Estimator(rows, self._search.votes)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from xlcluster.algorithms.limits import MAX_ROWS
+from xlcluster.algorithms.limits import LINKAGES, MAX_ROWS
 from xlcluster.errors import ClusterError, RangeError, Setting
 from xlcluster.options import Options
 from xlcluster.preparing.recipe import Prepared
@@ -19,20 +19,18 @@ from xlcluster.segmenting.methods.mixture import MixtureFitter
 KMEANS = Method("kmeans", "k-means", MAX_ROWS["kmeans"], KMeansFitter, NearestCentroid)
 MIXTURE = Method("mixture", "a mixture model", KMEANS.most_rows, MixtureFitter, LikeliestSegment)
 _EITHER = partial(choose_method, KMEANS, MIXTURE)
-METHODS = {
-    method.name: method
-    for method in (
-        Method("auto", "the automatic choice", KMEANS.most_rows, _EITHER, NearestCentroid),
-        KMEANS,
-        MIXTURE,
-        Method("ward", "Ward linkage", MAX_ROWS["ward"], LinkageFitter, NearestCentroid),
-        Method("single", "single linkage", MAX_ROWS["single"], LinkageFitter, NearestCentroid),
-        Method(
-            "complete", "complete linkage", MAX_ROWS["complete"], LinkageFitter, NearestCentroid
-        ),
-        Method("average", "average linkage", MAX_ROWS["average"], LinkageFitter, NearestCentroid),
+AUTO = Method("auto", "the automatic choice", KMEANS.most_rows, _EITHER, NearestCentroid)
+_LINKAGES = [
+    Method(
+        name,
+        f"{name.replace('ward', 'Ward')} linkage",
+        MAX_ROWS[name],
+        LinkageFitter,
+        NearestCentroid,
     )
-}
+    for name in LINKAGES
+]
+METHODS = {method.name: method for method in (AUTO, KMEANS, MIXTURE, *_LINKAGES)}
 
 
 def find_method(wanted: Any) -> Method:

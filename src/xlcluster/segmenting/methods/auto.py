@@ -36,9 +36,8 @@ def choose_method(
     is_better, why = _weigh_up(fitter, options.k)
     if not is_better:
         return by_kmeans(why, _without_sparse_columns(prepared, fitter))
-    if _kmeans_agrees(
-        fitter, plain := by_kmeans(f"{TRIED}, and found the same groups."), options.k
-    ):
+    plain = by_kmeans(f"{TRIED}, and found the same groups.")
+    if _kmeans_agrees(fitter, plain, options.k):
         return plain
     fitter.explanation = f"{why} {fitter.explanation}"
     return fitter
@@ -52,7 +51,7 @@ def _weigh_up(fitter: MixtureFitter, given_k: int | None) -> tuple[bool, str]:
         return no_groups
     if given_k and study.bears_out(given_k):
         return groups
-    k, _ = fitter.choose_k() or (0, "")
+    k = _own_k(fitter)
     if k == 2 and (column := study.repeated_category(k)) is not None:
         name = shortened(fitter.offered[column].name, 40)
         return False, f"{TRIED}, but its best split only repeats '{name}'."
@@ -63,9 +62,15 @@ def _weigh_up(fitter: MixtureFitter, given_k: int | None) -> tuple[bool, str]:
     return no_groups
 
 
+def _own_k(mixture: MixtureFitter) -> int:
+    """The k that it would choose, or 0 if none gives segments that are large enough."""
+    choice = mixture.choose_k()
+    return choice[0] if choice else 0
+
+
 def _kmeans_agrees(mixture: MixtureFitter, kmeans: Fitter, given_k: int | None) -> bool:
     """Whether k-means would choose the same k, give the same segments, and see the gaps."""
-    k, _ = (given_k, "") if given_k else mixture.choose_k() or (0, "")
+    k = given_k or _own_k(mixture)
     if mixture.has_blanks or not (given_k or mixture.has_best_silhouette(k)):
         return False
     rows = kmeans.prepared

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from xlcluster.algorithms.kmeans import kmeans, kmeans_sweep
+from xlcluster.algorithms.kmeans import kmeans_sweep
+from xlcluster.algorithms.trust import kmeans_recluster
 from xlcluster.arrays import Ints
 from xlcluster.segmenting.methods.centroids import NearestCentroid
 from xlcluster.segmenting.methods.contract import Fitted, Fitter
@@ -17,4 +18,4 @@ class KMeansFitter(Fitter):
         return [NearestCentroid(fit.labels, fit.centroids) for fit in fits]
 
     def recluster(self, rows: Ints, k: int) -> Ints:
-        return kmeans(self.prepared.points[rows], k).labels
+        return kmeans_recluster(self.prepared.points)(rows, k)

@@ -91,9 +91,8 @@ class LikeliestSegment(Fitted):
         return "".join(terms)
 
     def scorecard_distances(self, point: Floats, blank: Mask) -> Floats:
-        numbers, levels = np.split(
-            np.where(blank, np.nan, point)[None], [len(self.mixture.blur)], 1
-        )
+        values = np.where(blank, np.nan, point)[None]
+        numbers, levels = np.split(values, [len(self.mixture.blur)], axis=1)
         each_level_alone = np.where(levels > 0, 0, UNKNOWN)
         row = mixed_rows(numbers, each_level_alone, [1] * levels.size)
         return surprises_of(self.mixture, row)[:, 0]

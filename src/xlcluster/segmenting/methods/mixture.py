@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from xlcluster.algorithms import limits
-from xlcluster.algorithms.geometry import clustering_of
+from xlcluster.algorithms.geometry import ascending_order, clustering_of
 from xlcluster.algorithms.kmeans import kmeans
 from xlcluster.algorithms.mixture.model import memberships_of
 from xlcluster.algorithms.mixture.rows import MixedRows
@@ -122,7 +122,7 @@ class MixtureFitter(Fitter):
             labels = kmeans(points, k, seed=self.seed, weights=weights).labels
             mixture = self.study.mixture_of(self._rows, labels, k)
         centroids = clustering_of(points, labels, weights).centroids
-        order = np.lexsort(centroids.T[::-1])
+        order = ascending_order(centroids)
         return LikeliestSegment(
             np.argsort(order)[labels], centroids[order], mixture.reordered(order)
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlcluster.algorithms.mixture.columns import Columns, Role
+from xlcluster.algorithms.mixture.columns import ColumnChoice, Role
 from xlcluster.algorithms.mixture.rows import UNKNOWN, MixedRows, mixed_rows
 from xlcluster.arrays import Mask
 from xlcluster.options import Options
@@ -88,7 +88,9 @@ def rows_of(prepared: Prepared, decisions: Sequence[Decision] | None = None) -> 
     )
 
 
-def mixture_recipe(prepared: Prepared, offered: Sequence[Decision], columns: Columns) -> Recipe:
+def mixture_recipe(
+    prepared: Prepared, offered: Sequence[Decision], columns: ColumnChoice
+) -> Recipe:
     """The recipe with the columns that the mixture uses, each with its reason."""
     decided = {}
     for index, (decision, role) in enumerate(zip(offered, columns.roles, strict=True)):

@@ -44,9 +44,8 @@ class ClustererFitter(Fitter):
     def __init__(self, clusterer: Any, method: Method, prepared: Prepared, options: Options):
         super().__init__(method, prepared, options)
         self._clusterer, self._parameters = clusterer, clusterer.get_params()
-        if self._parameters.get("metric") == "precomputed" or hasattr(
-            self._parameters.get("connectivity"), "shape"
-        ):
+        has_own_graph = hasattr(self._parameters.get("connectivity"), "shape")
+        if has_own_graph or self._parameters.get("metric") == "precomputed":
             raise ClusterError(
                 f"{method.title} is given prepared rows, in an order of their own, so a matrix "
                 "over your rows would not fit them; give it a function instead."
