@@ -89,6 +89,22 @@ def test_text_that_is_not_unicode_is_in_this_computers_code_page(page, name, rea
     assert read(content).names == [name, "Spend"]
 
 
+@pytest.mark.parametrize(
+    ("page", "words"),
+    [
+        ("cp1251", ["Клиент", "Выручка", "Иванов", "Петров"]),
+        ("cp1253", ["Πελάτης", "Πωλήσεις", "Παπαδόπουλος", "Γεωργίου"]),
+        ("cp932", ["顧客名", "売上金額", "山田商店", "さくら物産"]),
+        ("gb18030", ["客户名称", "销售金额", "北京贸易公司", "上海食品公司"]),
+        ("cp949", ["고객명", "매출액", "한국상사", "서울식품"]),
+    ],
+)
+def test_another_alphabet_is_recognised_on_any_computer(page, words, read):
+    name, spend, first, second = words
+    table = read(f"{name};{spend}\n{first};1,5\n{second};2".encode(page))
+    assert table.frame.to_dict("list") == {name: [first, second], spend: [1.5, 2]}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 def test_the_only_accent_is_far_down(encoding, read):
     content = "Name,Spend\n" + "Smith and Sons Limited,1\n" * 10_000 + "Müller,2\n"

@@ -24,10 +24,12 @@ MAX_BYTES = 2 * 10**9
 MAX_COLUMNS = 16_384
 
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-# Other text is taken as Excel takes it: in this computer's code page. A guess would be worse, since
-# a £ or a few accents among numbers fit every code page alike.
 _CODE_PAGES = [f"cp{page}" for page in (874, 932, 936, 949, 950, *range(1250, 1259))]
 _OWN_CODE_PAGE = locale.getencoding() if locale.getencoding() in _CODE_PAGES else "cp1252"
+# A £ or a few accents among numbers fit every code page alike, so they are taken as Excel takes
+# them: in this computer's. Other alphabets make whole words of high bytes, which do tell.
+_OTHER_ALPHABETS = ["cp874", "cp932", "cp949", "gb18030", "cp1251", "cp1253", "cp1255", "cp1256"]
+_WHOLE_WORD = re.compile(rb"[\x80-\xff]{4}")
 _TOP = 200  # records
 _SHORTEST_LINE = 10  # bytes; a file with shorter ones is quick to read, and is refused after that
 _MARKUP = re.compile(r'\s*(<[?!a-zA-Z]|\[\s*[{\[]|\{\s*")')  # HTML, XML or JSON
@@ -75,11 +77,13 @@ def _checked_content(path: Path) -> bytes:
 
 
 def _encoding(content: bytes, path: Path) -> str:
+    is_ascii = content.isascii()
+    others = _OTHER_ALPHABETS if not is_ascii and _WHOLE_WORD.search(content) else []
     encoding = chardet.detect(
         content,
         # The only accent may be on the last line.
-        max_bytes=chardet.DEFAULT_MAX_BYTES if content.isascii() else len(content),
-        include_encodings=[*_UNICODE, _OWN_CODE_PAGE],
+        max_bytes=chardet.DEFAULT_MAX_BYTES if is_ascii else len(content),
+        include_encodings=[*_UNICODE, _OWN_CODE_PAGE, *others],
         no_match_encoding=_OWN_CODE_PAGE,
         compat_names=False,
     )["encoding"]
