@@ -16,7 +16,6 @@ _FORMULA_START = "^([\t\r]|\\s*[-=+@\uff0d\uff1d\uff0b\uff20])"
 _SIGNED_NUMBER = r"[-+][\d.,]*%?"
 _PHONE_NUMBER = r" *\+[\d()./\p{Zs}\p{Pd}]+((?i:x|ext\.?) ?\d+)?"
 _HARMLESS = f"^({_SIGNED_NUMBER}|{_PHONE_NUMBER})$"
-EXACT_INTEGERS = 2**53
 
 
 def csv_table(columns: Mapping[str, "pd.Series"]) -> pa.Table:
@@ -34,10 +33,11 @@ def _cells(column: "pd.Series") -> pa.Array:
         has_times = (column.dt.normalize() < column).any()
         return pa.array(column).cast(pa.timestamp("s") if has_times else pa.date32(), safe=False)
     if pd.api.types.is_numeric_dtype(column):
-        numbers = column.to_numpy(float, na_value=0)
-        is_whole = ((numbers == np.trunc(numbers)) & (np.abs(numbers) < EXACT_INTEGERS)).all()
-        cells = pa.array(column)
-        return cells.cast(pa.int64()) if is_whole else cells  # a float would print as 4.4123e+11
+        numbers = pa.array(column)
+        try:
+            return numbers.cast(pa.int64())  # as a float, a long code would print as 4.4123e+11
+        except pa.ArrowInvalid:  # some have decimals
+            return numbers
     if column.dtype == object:
         column = column.map(_text, na_action="ignore").astype("str")
     return _as_literal_text(pa.array(column, pa.large_string()))

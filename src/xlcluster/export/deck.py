@@ -14,7 +14,7 @@ from xlcluster.reports.render import content_of
 from xlcluster.reports.sentences import marks, named
 from xlcluster.segmenting.result import Result
 from xlcluster.slides.content import Cover, Figure, Section, Slide
-from xlcluster.templating.content import Block, ExcelChart, Field
+from xlcluster.templating.content import Block, ExcelChart, Field, Value
 from xlcluster.templating.values import displayed, plain
 from xlcluster.wording import capitalised
 
@@ -37,8 +37,7 @@ class Deck:
                 Setting("k", purpose="for fewer"),
             )
         self._result = result
-        content = content_of(result)
-        self._value = cache(lambda name: content[name]() if name in content else None)
+        self._content = {name: cache(compute) for name, compute in content_of(result).items()}
         self._may_show_all = min(result.sizes) >= FEWEST_ROWS
 
     def cover(self) -> Cover:
@@ -151,6 +150,9 @@ class Deck:
         if self._result.moves is not None:
             sections.append(Section("Who moved", [self._text("moves.note")]))
         return Slide(self._text("fit"), sections=sections)
+
+    def _value(self, name: str) -> Value:
+        return self._content[name]() if name in self._content else None
 
     def _text(self, name: str) -> str:
         return str(plain(self._value(name)) or "")

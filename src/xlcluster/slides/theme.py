@@ -23,12 +23,13 @@ from xlcluster.templating.editor import read_template
 from xlcluster.wording import printable
 
 TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE)
-FOOTERS = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
+SHOWN_FOOTERS = (PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
+FOOTERS = (*SHOWN_FOOTERS, PP_PLACEHOLDER.DATE)
 GAP = 12  # points
 INSET = 7.2  # PowerPoint's usual, between a placeholder's side and its text
-LOWEST = 0.91  # of the slide's height; footers and logos lie below
+LOWEST_CONTENT = 0.91  # of the slide's height; footers and logos lie below
 SIDE_MARGIN = 0.05  # of the slide's width, where the master's own body is too narrow to go by
-NARROWEST = 0.75  # of the slide's width
+NARROWEST_BODY = 0.75  # of the slide's width
 LOWEST_TITLE = 0.35  # of its height
 TITLE_POINTS, COVER_POINTS, SUBTITLE_POINTS = 28, 44, 24  # at most; our titles are sentences
 _DAMAGE = (zipfile.BadZipFile, zlib.error, XMLSyntaxError, LookupError, ValueError)
@@ -59,6 +60,13 @@ class Theme:
             )
         self._layout = min(titled, key=self._unsuitability)
         self._cover = next((layout for layout in titled if _is_cover(layout)), self._layout)
+        self._footers = [
+            placeholder.element
+            for placeholder in self._layout.placeholders
+            if placeholder.placeholder_format.type in SHOWN_FOOTERS and placeholder.text
+        ]
+        self.room = self._room_beside_title(self._layout)
+        self.cover_room = self._room_beside_title(self._cover)
         area = self.presentation.slide_width * self.presentation.slide_height
         self.inks, self.cover_inks = inks_for(self._layout, area), inks_for(self._cover, area)
 
@@ -69,31 +77,28 @@ class Theme:
         """A slide with its title, footer and number, and nothing else."""
         slide = self._add(self._layout, title, TITLE_POINTS)
         remove_empty_placeholders(slide)
-        for placeholder in self._layout.placeholders:
-            kind = placeholder.placeholder_format.type
-            if kind in FOOTERS and kind != PP_PLACEHOLDER.DATE and placeholder.text:
-                copy, shapes = deepcopy(placeholder.element), slide.element.cSld.spTree
-                copy.xpath(".//p:cNvPr")[0].set("id", str(shapes.max_shape_id + 1))
-                shapes.insert_element_before(copy, "p:extLst")
+        shapes = slide.element.cSld.spTree
+        for footer in map(deepcopy, self._footers):
+            footer.xpath(".//p:cNvPr")[0].set("id", str(shapes.max_shape_id + 1))
+            shapes.insert_element_before(footer, "p:extLst")
         return slide
 
-    def room_under_title(self, slide: Any) -> Box:
+    def _room_beside_title(self, layout: Any) -> Box:
         """The larger part of the slide, so a title at the foot leaves the room above it."""
-        title, height = box_of(slide.shapes.title), self.presentation.slide_height.pt
-        top, bottom = title.top + title.height + GAP, LOWEST * height
+        title, height = _box_of(_title_of(layout)), self.presentation.slide_height.pt
+        top, bottom = title.top + title.height + GAP, LOWEST_CONTENT * height
         if title.top > bottom - top:
-            top, bottom = (1 - LOWEST) * height, title.top - GAP
-        master = slide.slide_layout.slide_master
-        body = master.placeholders.get(PP_PLACEHOLDER.BODY)
-        left, _, width, _ = box_of(body) if body is not None and body.width else title
+            top, bottom = (1 - LOWEST_CONTENT) * height, title.top - GAP
+        body = layout.slide_master.placeholders.get(PP_PLACEHOLDER.BODY)
+        left, _, width, _ = _box_of(body) if body is not None and body.width else title
         slide_width = self.presentation.slide_width.pt
-        if width < NARROWEST * slide_width:
+        if width < NARROWEST_BODY * slide_width:
             left, width = SIDE_MARGIN * slide_width, (1 - 2 * SIDE_MARGIN) * slide_width
         return Box(left + INSET, top, width - 2 * INSET, bottom - top)
 
     def _unsuitability(self, layout: Any) -> tuple[bool, bool, int, bool, float]:
         """The best has a title across its top, and as little else as possible."""
-        title, deck = box_of(_title_of(layout)), self.presentation
+        title, deck = _box_of(_title_of(layout)), self.presentation
         bottom = (title.top + title.height) / deck.slide_height.pt
         is_across_top = bottom <= LOWEST_TITLE and title.width >= deck.slide_width.pt / 2
         kinds = [placeholder.placeholder_format.type for placeholder in layout.placeholders]
@@ -107,7 +112,7 @@ class Theme:
         return slide
 
 
-def box_of(shape: Any) -> Box:
+def _box_of(shape: Any) -> Box:
     return Box(shape.left.pt, shape.top.pt, shape.width.pt, shape.height.pt)
 
 
@@ -119,7 +124,7 @@ def fill_placeholder(placeholder: Any, text: str, layout: Any, largest: float) -
     sizes = own.element.xpath(".//a:lvl1pPr/a:defRPr/@sz")
     sizes += layout.slide_master.element.xpath(f".//{style}/a:lvl1pPr/a:defRPr/@sz")
     inherited = int(sizes[0]) // 100 if sizes else None
-    box = box_of(placeholder)
+    box = _box_of(own)
     inside = box._replace(width=box.width - 2 * INSET, height=box.height - INSET)
     points = fitting_points([Paragraph(text)], inside, min(inherited or largest, largest))
     if points != inherited:

@@ -58,14 +58,15 @@ def _add_cover(theme: Theme, cover: Cover) -> None:
     if holders and holders[0].width:
         fill_placeholder(holders[0], cover.subtitle, slide.slide_layout, SUBTITLE_POINTS)
     else:
-        room = theme.room_under_title(slide)
-        add_text(slide, [Paragraph(cover.subtitle)], room, BODY_POINTS, theme.cover_inks)
+        add_text(
+            slide, [Paragraph(cover.subtitle)], theme.cover_room, BODY_POINTS, theme.cover_inks
+        )
     remove_empty_placeholders(slide)
 
 
 def _add_slide(theme: Theme, content: Slide) -> None:
     slide = theme.add_slide(content.title)
-    room = theme.room_under_title(slide)
+    room = theme.room
     if content.figures:
         band, room = _split_down(room, FIGURES_HEIGHT * room.height)
         _add_figures(slide, content, band, theme.inks)
