@@ -15,7 +15,7 @@ from xlcluster.formulas.labels import NO_LABEL, labelled, labels_for
 from xlcluster.formulas.tables import table_as_given, table_of
 from xlcluster.preparing.as_given import measures
 from xlcluster.segmenting.explaining.naming import name_segments
-from xlcluster.segmenting.explaining.outliers import unusualness
+from xlcluster.segmenting.explaining.outliers import find_outliers
 from xlcluster.segmenting.explaining.profile import profile_of
 
 NewData = Annotated[
@@ -83,7 +83,8 @@ def CLUSTER_ASSIGN(
 def CLUSTER_OUTLIERS(data: Data, labels: LabelColumn, scale: Scale = False) -> Grid:
     """How unusually far each row lies from its centroid. Higher is more unusual."""
     prepared, matched = labelled(data, labels, scale)
-    return prepared.alignment.beside(["Unusual"], unusualness(prepared.points, matched.codes))
+    scores = find_outliers(prepared.points, matched.codes).scores
+    return prepared.alignment.beside(["Unusual"], scores)
 
 
 @formula("=CLUSTER_CHECK(A1:C7, 9)")

@@ -102,7 +102,7 @@ def refund_column(export: Export, options: Options) -> str | None:
         return None
     kept = {text.casefold() for text in options.keep}
     for name, _ in export.candidates("refund", number_columns(export, [options.amount])):
-        is_flag = export.table.frame[name].dropna().isin([0, 1]).all()
+        is_flag = export.table.columns[name].dropna().isin([0, 1]).all()
         if not is_flag and name.casefold() not in kept:
             return name
     return None

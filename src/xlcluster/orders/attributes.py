@@ -29,7 +29,7 @@ def attribute_lines(lines: Lines) -> dict[str, Ints]:
 
 
 def _is_constant(lines: Lines, name: str, sample: Ints) -> bool:
-    values = pd.factorize(lines.export.table.frame[name].take(sample))[0]
+    values = pd.factorize(lines.export.table.columns[name].take(sample))[0]
     columns = {"customer": lines.customers[sample], "value": values}
     columns["order"] = lines.orders[sample] if lines.options.date else np.arange(len(sample))
     by_order = pd.DataFrame(columns)[values >= 0].drop_duplicates()
@@ -49,7 +49,7 @@ def _is_constant(lines: Lines, name: str, sample: Ints) -> bool:
 
 def _latest_lines(lines: Lines, name: str) -> Ints:
     encoded = lines.export.encoded(name)
-    filled = np.flatnonzero(lines.counted & lines.export.table.frame[name].notna().to_numpy())
+    filled = np.flatnonzero(lines.counted & lines.export.table.columns[name].notna().to_numpy())
     # Between two values on one day, the later in sorted order wins, whatever the order of lines.
     ranks = np.argsort(pd.Index(encoded.texts, dtype="str").argsort())
     keys = lines.days[filled].view(np.int64) * len(ranks) + ranks[encoded.codes[filled]]

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from xlcluster.arrays import Ints
-from xlcluster.orders.export import Candidate, ColumnNames, Export, RoleChoice, pairing, unclear
+from xlcluster.orders.export import Candidate, ColumnNames, Export, pairing
 from xlcluster.orders.headers import tier_of
+from xlcluster.orders.role_choice import RoleChoice, unclear
 from xlcluster.reading.layout import MISSING
 from xlcluster.reading.table import Table
 from xlcluster.reading.vocabulary import cell_words, mentions
@@ -28,13 +29,13 @@ _DOCUMENT_NUMBERS = ("num", "number", "no", "no.")  # as ledgers head an invoice
 
 def with_full_names(table: Table) -> Table:
     """With a column that joins first and last names, since neither tells people apart."""
-    texts = [name for name in table.names if table.frame[name].dtype == "str"]
+    texts = [name for name in table.names if table.columns[name].dtype == "str"]
     first = next((name for name in texts if mentions(name, "first_names")), None)
     last = next((name for name in texts if mentions(name, "last_names")), None)
     full = "Customer full name" if last and mentions(last, "buyer") else "Full name"
     if not (first and last) or full.casefold() in map(str.casefold, table.names):
         return table
-    joined = (table.frame[first].fillna("") + " " + table.frame[last].fillna("")).str.strip()
+    joined = (table.columns[first].fillna("") + " " + table.columns[last].fillna("")).str.strip()
     return replace(
         table, frame=pd.concat([joined.replace("", None).rename(full), table.frame], axis=1)
     )

@@ -39,7 +39,7 @@ def number_customers(export: Export, name: str, options: Options) -> CustomerIds
     spellings, line_counts = encoded.spellings, encoded.totals()
     lines = np.zeros(len(spellings) + 1, np.int64)  # the spare last entry takes the blanks
     lines[encoded.codes] = np.arange(len(export))
-    lines, column = lines[:-1], export.table.frame[name]
+    lines, column = lines[:-1], export.table.columns[name]
     values = column.to_numpy()[lines] if column.dtype == float else np.full(len(lines), np.nan)
 
     is_kept = _are_among(spellings, options.keep)

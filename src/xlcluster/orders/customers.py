@@ -1,4 +1,4 @@
-"""From order lines to one row for each customer: recency, frequency and monetary value."""
+"""From order lines to a table with a row for each customer, reconciled with the export."""
 
 from dataclasses import dataclass
 from datetime import date as Day
@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from xlcluster.arrays import Floats, Ints, Mask, Moments
+from xlcluster.arrays import Ints, Mask
 from xlcluster.assumptions import Assumption, in_proportion
 from xlcluster.options import Options
 from xlcluster.orders.amounts import DECIMALS, whole_units
 from xlcluster.orders.attributes import attribute_lines
-from xlcluster.orders.days import months_of
 from xlcluster.orders.export import share_touched
+from xlcluster.orders.figures import measures, months_with_orders, scores
 from xlcluster.orders.lines import NO_CUSTOMER, OTHER_CURRENCY, UNREADABLE, Lines, read_lines
 from xlcluster.reading.headers import distinct_names, is_own_output
 from xlcluster.reading.table import Table
@@ -26,7 +25,6 @@ _FORMATS = {
     "First order": "yyyy-mm-dd",
     "Last order": "yyyy-mm-dd",
 }
-BANDS = 5  # of a score
 
 
 class Subtotal(NamedTuple):
@@ -72,72 +70,7 @@ def customers_from(table: Table, options: Options) -> Customers:
 def scored_customers(lines: Lines) -> Customers:
     figures = measures(lines)
     dates = {name: figures.pop(name) for name in ("Last order", "First order")}
-    return summed_up(lines, pd.DataFrame(figures | _scores(figures) | dates), {}, [])
-
-
-def measures(lines: Lines) -> dict[str, NDArray[Any]]:
-    """For each customer number, those figures that the export has the dates and amounts for."""
-    options = lines.options
-    figures: dict[str, NDArray[Any]] = {}
-    first, last = _first_and_last_days(lines)
-    if options.date:
-        figures["Recency"] = (np.datetime64(lines.as_of) - last) / np.timedelta64(1, "D")
-    if options.date or options.order:
-        figures["Frequency"] = _order_counts(lines)
-    if lines.has_money:
-        units, scale = whole_units(lines.amounts)
-        spent = np.bincount(lines.customers_of(lines.counted), units, lines.customer_count + 1)
-        figures["Monetary"] = (spent[:-1] / scale).round(DECIMALS)
-    if options.date:
-        figures["Last order"] = last.astype("datetime64[us]")
-        figures["First order"] = first.astype("datetime64[us]")
-    return figures
-
-
-def _order_counts(lines: Lines) -> Floats:
-    """Blank for a customer who bought nothing."""
-    buyer_of_order = np.full(lines.orders.max() + 1, lines.customer_count)
-    np.minimum.at(buyer_of_order, lines.orders, lines.customers_of(lines.sales))
-    orders = np.bincount(buyer_of_order, minlength=lines.customer_count + 1)[:-1]
-    return np.where(orders > 0, orders, np.nan)
-
-
-def _first_and_last_days(lines: Lines) -> tuple[Moments, Moments]:
-    """NaT for a customer who bought nothing. Whole numbers are far quicker than dates."""
-    buyers, days = lines.customers_of(lines.sales), lines.days.view(np.int64)
-    first = np.full(lines.customer_count + 1, days.max())
-    last = np.full(lines.customer_count + 1, np.datetime64("NaT", "D"))
-    np.minimum.at(first, buyers, days)
-    np.maximum.at(last.view(np.int64), buyers, days)  # NaT is the lowest whole number
-    return np.where(np.isnat(last), last, first.view(last.dtype))[:-1], last[:-1]
-
-
-def _months_with_orders(lines: Lines) -> Mask:
-    month_of_line = months_of(lines.days)
-    months = np.zeros((lines.customer_count + 1, 12), bool)
-    months[lines.customers_of(lines.sales), month_of_line] = True
-    return months[:-1]
-
-
-def _scores(figures: dict[str, NDArray[Any]]) -> dict[str, Floats]:
-    frequency = figures["Frequency"]
-    bought, repeated = frequency > 0, frequency > 1
-    by_frequency = _score(frequency, bought, BANDS)
-    # Where one-time buyers overflow the lowest band, the others share the remaining ones.
-    if repeated.sum() < bought.sum() * (BANDS - 1) / BANDS:
-        by_frequency = 1 + _score(frequency, repeated, BANDS - 1)
-        by_frequency[frequency == 1] = 1
-    return {
-        "R score": _score(-figures["Recency"], bought, BANDS),
-        "F score": by_frequency,
-        "M score": _score(figures["Monetary"], bought, BANDS),
-    }
-
-
-def _score(values: Floats, scored: Mask, bands: int) -> Floats:
-    """Equal bands by rank, from 1. Equal values share their middle rank, and so their score."""
-    ranks = pd.Series(np.where(scored, values, np.nan)).rank().to_numpy()
-    return np.asarray(1 + np.floor((ranks - 0.5) * bands / max(scored.sum(), 1)))
+    return summed_up(lines, pd.DataFrame(figures | scores(figures) | dates), {}, [])
 
 
 def summed_up(
@@ -146,7 +79,7 @@ def summed_up(
     """Give `frame`, a row for each customer number, its IDs and attributes, and reconcile it."""
     source, options = lines.export.table, lines.options
     listed = lines.has_row
-    months = _months_with_orders(lines)
+    months = months_with_orders(lines)
     bought = np.asarray(months.any(axis=1))
     subtotals = _reconciliation(lines, bought)
 
@@ -159,7 +92,7 @@ def summed_up(
     columns: dict[str, Any] = {name: frame[name].to_numpy()[listed] for name in own}
     verbatim = {}
     for original, rows in taken_from.items():
-        columns[renamed[original]] = _taken(source.frame[original], rows[listed])
+        columns[renamed[original]] = _taken(source.columns[original], rows[listed])
         if original in source.verbatim:
             verbatim[renamed[original]] = _taken(source.cells(original), rows[listed])
     frame = pd.DataFrame({name: columns[name] for name in (names[0], *own, *names[1:])})
@@ -168,7 +101,7 @@ def summed_up(
     formats = {**_FORMATS, "Monetary": money_format, **formats}
     formats = {name: formats[name] for name in own if name in formats}
     formats |= {new: source.formats[old] for old, new in renamed.items() if old in source.formats}
-    said = (*lines.assumptions, *_not_counted(lines, subtotals, listed & ~bought), *assumptions)
+    decided = (*lines.assumptions, *_not_counted(lines, subtotals, listed & ~bought), *assumptions)
     unused = set(source.names) - set(options.wanted_columns)
     table = Table(
         frame=frame,
@@ -178,7 +111,7 @@ def summed_up(
         verbatim=verbatim,
         formats=formats,
         coded=frozenset({names[0], *(new for old, new in renamed.items() if old in source.coded)}),
-        assumptions=(*in_proportion(source.assumptions, unused), *said),
+        assumptions=(*in_proportion(source.assumptions, unused), *decided),
         reading=source.reading,
         source=source.source,
     )
@@ -220,10 +153,10 @@ def _reconciliation(lines: Lines, bought: Mask) -> tuple[Subtotal, ...]:
 def _not_counted(
     lines: Lines, subtotals: tuple[Subtotal, ...], without_sales: Mask
 ) -> list[Assumption]:
-    said = []
+    assumptions = []
     if lines.options.date:
         evidence = "" if lines.options.as_of else "that is the last date in the data"
-        said.append(Assumption(f"Recency runs to {lines.as_of}", evidence))
+        assumptions.append(Assumption(f"Recency runs to {lines.as_of}", evidence))
     plain_reasons = {  # the others have assumptions of their own
         NO_CUSTOMER: "with no customer",
         UNREADABLE: "with no readable date or amount",
@@ -234,10 +167,10 @@ def _not_counted(
         if count and label in plain_reasons:
             worth = f", worth {amount:,.2f}" if lines.has_money else ""
             decided = f"Lines {plain_reasons[label]} are left out ({counted(count, 'line')}{worth})"
-            said.append(
+            assumptions.append(
                 Assumption(decided, share=share_touched(lines.left_out[label], lines.amounts))
             )
     if count := int(without_sales.sum()):
         decided = f"Customers with returns alone are listed, but have no segment ({count:,})"
-        said.append(Assumption(decided, share=float(without_sales.mean())))
-    return said
+        assumptions.append(Assumption(decided, share=float(without_sales.mean())))
+    return assumptions

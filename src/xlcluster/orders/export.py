@@ -11,7 +11,6 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from xlcluster.arrays import Floats, Ints, Mask
-from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.orders.headers import HEADERS, tier_of
 from xlcluster.reading.cell_types import EXACT_INTEGERS
@@ -20,7 +19,6 @@ from xlcluster.reading.table import Table
 
 SAMPLE_LINES = 5_000
 MOST_LABELS = 30  # in a column of statuses, types or currencies
-MOST_CHOICES = 4  # of columns, in a question
 
 ColumnNames = Collection[str | None]  # None is a role that no column plays
 
@@ -88,7 +86,7 @@ class Export:
     def encoded(self, name: str) -> Encoded:
         """A column that is filled on first lines alone holds for the rest of their orders too."""
         if name not in self._encoded:
-            column = self.table.frame[name]
+            column = self.table.columns[name]
             cells = column if column.dtype == "str" else self.table.cells(name)
             self._encoded[name] = Encoded(*pd.factorize(cells))
         encoded = self._encoded[name]
@@ -108,7 +106,7 @@ class Export:
         if name not in self._labels:
             sample, counts = self.sample[name], {}
             if sample.dtype == "str" and sample.nunique() <= MOST_LABELS:
-                lines_by_label = self.table.frame[name].value_counts().sort_index()
+                lines_by_label = self.table.columns[name].value_counts().sort_index()
                 counts = {str(label): int(lines) for label, lines in lines_by_label.items()}
             self._labels[name] = counts if len(counts) <= MOST_LABELS else {}
         return self._labels[name]
@@ -122,14 +120,14 @@ class Export:
         """A column that could be read two ways counts, so that it is asked about if chosen."""
         doubt = self.table.ambiguous.get(name)
         is_day_or_month_first = doubt is not None and doubt.is_settled_by("dates")
-        return self.table.frame[name].dtype.kind == "M" or is_day_or_month_first
+        return self.table.columns[name].dtype.kind == "M" or is_day_or_month_first
 
     def is_number(self, name: str) -> bool:
         in_doubt = name in self.table.ambiguous and not self.is_date(name)
-        return self.table.frame[name].dtype == float or in_doubt
+        return self.table.columns[name].dtype == float or in_doubt
 
     def filled_share(self, name: str) -> float:
-        return float(self.table.frame[name].notna().mean())
+        return float(self.table.columns[name].notna().mean())
 
     def others(self, taken: ColumnNames) -> list[str]:
         return [name for name in self.table.names if name not in taken]
@@ -143,7 +141,7 @@ class Export:
     def typed(self, name: str) -> "pd.Series":
         if name in self.table.ambiguous:
             raise self.table.ambiguous[name]
-        return self.table.frame[name]
+        return self.table.columns[name]
 
     def numbers(self, name: str, role: str) -> Floats:
         if (column := self.typed(name)).dtype != float:
@@ -192,26 +190,3 @@ def share_touched(lines: Mask, amounts: Floats) -> float:
     """The share of the lines or of the money, whichever is more."""
     money = np.abs(blank_as_zero(amounts))
     return round(max(float(lines.mean()), money[lines].sum() / (money.sum() or 1)), 6)
-
-
-class RoleChoice(NamedTuple):
-    """The column taken for a role, and the next best."""
-
-    name: str
-    evidence: str = ""  # given where the values, and not the header, decided
-    rival: str | None = None
-
-    def assumption(self, role: str, decided: str) -> Assumption:
-        setting = Setting(role, (self.rival,)) if self.rival else None
-        share = 1.0 if self.evidence else 0.0
-        return Assumption(decided, self.evidence, f"take '{self.rival}'", setting, share)
-
-
-def unclear(export: Export, role: str, names: list[str], what: str = "") -> ClusterError:
-    """The question to ask when no column is clearly the one."""
-    what = what or f"the {role}"
-    if 0 < len(names) <= MOST_CHOICES:
-        quoted = " or ".join(f"'{name}'" for name in names)
-        return ClusterError(f"It is not clear whether {quoted} is {what}", Setting(role, (*names,)))
-    cause = f"None of {export.table.listed_names} is clearly {what}"
-    return ClusterError(cause, Setting(role, purpose="to name it"))

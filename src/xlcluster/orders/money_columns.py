@@ -10,8 +10,9 @@ from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, Setting
 from xlcluster.options import Options
 from xlcluster.orders.discounts import list_amounts, share_off
-from xlcluster.orders.export import ColumnNames, Export, RoleChoice, unclear
+from xlcluster.orders.export import ColumnNames, Export
 from xlcluster.orders.headers import tier_of
+from xlcluster.orders.role_choice import RoleChoice, unclear
 from xlcluster.reading.headers import is_id_header
 from xlcluster.reading.vocabulary import mentions
 
@@ -83,7 +84,7 @@ def choose_money(
         return None
     possible = [n for n in names if n != quantity and not mentions(n, "not_takings")]
     possible = [name for name in possible if export.filled_share(name) > 0]
-    if len(possible) != 1 or quantity or _is_sequence(export.table.frame[possible[0]]):
+    if len(possible) != 1 or quantity or _is_sequence(export.table.columns[possible[0]]):
         raise unclear(export, "amount", possible)
     return Money(possible[0], evidence="no other column could hold it")
 
@@ -122,7 +123,7 @@ def _amounts(export: Export, names: list[str], price: str | None) -> list[str]:
     ]
     if len(amounts) < 2:
         return amounts
-    used = {name: float((export.table.frame[name].fillna(0) != 0).mean()) for name in amounts}
+    used = {name: float((export.table.columns[name].fillna(0) != 0).mean()) for name in amounts}
     # An order's total may stand on one line in several; a column that is nearly unused is no total.
     return sorted(amounts, key=lambda name: used[name] < max(used.values()) / 10)
 
@@ -160,7 +161,7 @@ def _from_price(export: Export, names: list[str], quantity: str, price: str) -> 
     if _includes_quantity(export, quantity, price):
         return Money(price, evidence=f"it already grows in step with '{quantity}'")
     for discount, _ in export.candidates("discount", names):
-        column = export.table.frame[discount]
+        column = export.table.columns[discount]
         if column.dtype != float or column.dropna().isin([0, 1]).all():  # a yes or no is no size
             continue
         shares = share_off(export, discount, list_amounts(export, quantity, price))

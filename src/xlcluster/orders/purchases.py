@@ -10,8 +10,9 @@ from xlcluster.arrays import Floats, Ints
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, RangeError, Setting
 from xlcluster.orders.days import months_of
-from xlcluster.orders.export import RoleChoice, determines, unclear
+from xlcluster.orders.export import determines
 from xlcluster.orders.lines import Lines
+from xlcluster.orders.role_choice import RoleChoice, unclear
 from xlcluster.orders.roles import role_columns
 from xlcluster.reading.headers import is_id_header
 from xlcluster.reading.vocabulary import mentions, words

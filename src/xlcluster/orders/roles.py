@@ -5,8 +5,9 @@ from dataclasses import replace
 from xlcluster.assumptions import Assumption
 from xlcluster.options import Options
 from xlcluster.orders.columns import choose_customer, choose_date, choose_order
-from xlcluster.orders.export import Export, RoleChoice, unclear
+from xlcluster.orders.export import Export
 from xlcluster.orders.money_columns import choose_money
+from xlcluster.orders.role_choice import RoleChoice, unclear
 
 ROLES = ("customer", "date", "order", "amount", "quantity", "price", "discount")
 
@@ -38,16 +39,18 @@ def recognise(
     money = choose_money(export, given, [*taken, date_name, order_name], needs_sales)
 
     options = replace(given, customer=customer.name, date=date_name, order=order_name)
-    said = [customer.assumption("customer", f"Customers are told apart by '{customer.name}'")]
+    assumptions = [
+        customer.assumption("customer", f"Customers are told apart by '{customer.name}'")
+    ]
     if date:
-        said.append(date.assumption("date", f"The day of an order is '{date.name}'"))
+        assumptions.append(date.assumption("date", f"The day of an order is '{date.name}'"))
     if order:
-        said.append(order.assumption("order", f"Orders are told apart by '{order.name}'"))
+        assumptions.append(order.assumption("order", f"Orders are told apart by '{order.name}'"))
     elif date:
         decided = "A customer's lines on one day are one order"
-        said.append(Assumption(decided, "there is no order column"))
+        assumptions.append(Assumption(decided, "there is no order column"))
     if money:
         amount, quantity, price, discount, *_ = money
         options = replace(options, amount=amount, quantity=quantity, price=price, discount=discount)
-        said.append(money.assumption)
-    return options, said
+        assumptions.append(money.assumption)
+    return options, assumptions

@@ -73,7 +73,7 @@ def notes(result: Result) -> Value:
     """Rows left out, blanks filled, and what the reader set aside."""
     table, used = result.rows.prepared.table, result.rows.prepared.used
     names = [decision.name for decision in result.model.recipe.clustered]
-    blanks = {name: (table.frame[table.find(name)].isna() & used).sum() for name in names}
+    blanks = {name: (table.columns[table.find(name)].isna() & used).sum() for name in names}
     lines = input_notes(result)
     if counts := listed(f"{count:,} in '{name}'" for name, count in blanks.items() if count):
         fate = (

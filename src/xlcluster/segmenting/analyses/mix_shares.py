@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from xlcluster.assumptions import Assumption
-from xlcluster.orders.customers import Mix, measures, summed_up
+from xlcluster.orders.customers import Mix, summed_up
+from xlcluster.orders.figures import measures
 from xlcluster.orders.lines import Lines
 from xlcluster.orders.purchases import MONTHS, Purchases
 from xlcluster.segmenting.analyses import mix_assumptions, order_history

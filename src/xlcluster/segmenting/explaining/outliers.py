@@ -19,10 +19,6 @@ class Outliers(NamedTuple):
     features: Ints  # where each of those departs most from its segment
 
 
-def unusualness(points: Floats, labels: Ints) -> Floats:
-    return find_outliers(points, labels).scores
-
-
 def find_outliers(points: Floats, labels: Ints) -> Outliers:
     centroids, sizes = centroids_of(points, labels), np.bincount(labels)
     # A handful of odd rows that won a segment of their own are still odd.

@@ -140,7 +140,7 @@ def _number_format(table: Table, feature: Feature) -> str:
 
 def _shown(table: Table, decision: Decision) -> Iterator[tuple[Feature, Floats]]:
     """Numbers as they are; categories, codes and years by level; a flag by its yes alone."""
-    column = table.frame[table.find(decision.name)]
+    column = table.columns[table.find(decision.name)]
     by_level = decision.kind in CATEGORICAL or decision.kind == "year"
     if decision.features[0].level is None and (not by_level or decision.use == "use"):
         yield decision.features[0], next(decision.values(table))
