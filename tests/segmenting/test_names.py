@@ -317,6 +317,13 @@ def test_a_header_keeps_its_meaning(header, label):
     assert plain_labels([header])[header] == label
 
 
+def test_long_headers_that_end_differently_keep_both_ends():
+    question = "{}, is it fair to charge a fee for a suitcase that is {}?"
+    headers = [question.format("Overall", "heavy"), question.format("In general", "wide")]
+    texts = [label.text for label in plain_labels(headers).values()]
+    assert texts == ["is it fair… that is heavy", "is it fair… that is wide"]
+
+
 def test_long_headers_that_start_alike_keep_what_tells_them_apart():
     headers = [f"How satisfied are you with our {topic}?" for topic in ("prices", "delivery")]
     labels = plain_labels([*headers, "Sales (2023)", "Sales (2024)"])

@@ -225,6 +225,7 @@ def assigned(book: Workbook) -> None:
     page.chart(190, "shares")
     page.text("{{ moves.note }}", LEAD, 36)
     page.text("{{ notes }}", NOTE)
+    page.end_print()
 
 
 def moves(book: Workbook) -> None:

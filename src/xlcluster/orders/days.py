@@ -42,12 +42,12 @@ def _check_most_are_read(unread: "pd.Series", name: str, line_count: int) -> Non
 
 
 def months_of(days: Moments) -> NDArray[np.int8]:
-    """From 0 for January. Converting each day of the span once is far quicker than each line's."""
+    """From 0 for January, and any month for NaT. Each day is converted once, which is quicker."""
     numbers = days.view(np.int64)
     earliest = numbers.min(where=~np.isnat(days), initial=numbers.max())
     span = np.arange(earliest, numbers.max() + 1).astype("datetime64[D]")
     months = span.astype("datetime64[M]").view(np.int64) % 12
-    return months.astype(np.int8).take(numbers - earliest, mode="clip")  # NaT gets any month
+    return np.asarray(months.astype(np.int8).take(numbers - earliest, mode="clip"))
 
 
 def stray_days(days: Moments) -> Mask:

@@ -61,7 +61,9 @@ def plain_labels(headers: list[str]) -> dict[str, Label]:
     full = [
         _cut(text if label.is_question else part, LONGEST_IN_FULL) for label, text, part in choices
     ]
-    short = _distinct([_cut(_main_clause(text), LONGEST) for text in telling], full)
+    clauses = list(map(_main_clause, telling))
+    both_ends = _distinct(list(map(_without_middle, clauses)), full)
+    short = _distinct([_cut(text, LONGEST) for text in clauses], both_ends)
     return {
         header: replace(label, text=text, full_text=full_text)
         for header, label, text, full_text in zip(headers, labels, short, full, strict=True)
@@ -169,6 +171,14 @@ def _main_clause(text: str) -> str:
 def _shared_start(words: list[str], others: list[str]) -> int:
     pairs = enumerate(zip(words, others, strict=False))
     return next((index for index, (own, other) in pairs if own != other), 0)
+
+
+def _without_middle(text: str) -> str:
+    """For long headers that differ only at the end."""
+    if len(text) <= LONGEST:
+        return text
+    ending = text[-LONGEST // 2 :].split(" ", 1)[-1]
+    return f"{_cut(text, LONGEST // 2)} {ending}"
 
 
 def _cut(text: str, length: int) -> str:

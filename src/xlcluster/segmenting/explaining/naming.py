@@ -15,7 +15,8 @@ from xlcluster.segmenting.explaining.units import typical
 from xlcluster.wording import percent
 
 UNREMARKABLE = "Middle of the road"
-LONGEST_NAME = 42  # letters; passed only to tell two segments apart
+# In letters. A second claim passes the first limit only to tell two segments apart.
+SHORT_NAME, LONGEST_NAME = 42, 90
 CANDIDATES = 12
 WORTH_ADDING = 0.5  # of the first claim's strength
 CHEAP_REPETITION = 0.3  # how much it matters that a claim of a word or two repeats the first
@@ -104,7 +105,9 @@ def _worth(claim: Claim, first: Claim, segment: int, rivals: Mask) -> float:
     is_alike = (one.hedge, one.modifier) == (other.hedge, other.modifier)
     is_cheap = is_alike or one.is_who or other.is_who
     news = claim.strength * (1 - overlap**2 * (CHEAP_REPETITION if is_cheap else 1))
-    is_short = len(joined(one, other)) <= LONGEST_NAME
+    if (length := len(joined(one, other))) > LONGEST_NAME:
+        return 0
+    is_short = length <= SHORT_NAME
     if not rivals.any():
         return news if is_short and news >= WORTH_ADDING * first.strength else 0
     margins = (claim.fits[segment] - claim.fits[rivals]).clip(0, WIDEST_MARGIN)
