@@ -228,7 +228,14 @@ def test_new_rows_are_judged_on_the_outcome_if_they_have_it(tmp_path, column, va
     pd.testing.assert_frame_equal(xlcluster.assign(frame, path).outcome, result.outcome)
     for unknown in (frame.drop(columns=column), frame.assign(**{column: None})):
         assert xlcluster.assign(unknown, path).outcome is None
-    assert xlcluster.segment(frame.drop(columns=column), model=path).names == result.names
+        assert xlcluster.segment(unknown, model=path).names == result.names
+
+
+def test_new_rows_are_valued_as_the_saved_ones_were_though_the_value_is_not_clustered(tmp_path):
+    result = xlcluster.mix(demo.orders())
+    assigned = xlcluster.assign(demo.orders(), result.to_excel(tmp_path / "mix.xlsx"))
+    assert assigned.to_dict()["value"] == ["Monetary"]
+    assert assigned.profile["Share of Monetary"].equals(result.profile["Share of Monetary"])
 
 
 def test_a_refit_moves_nobody_though_the_mixture_dropped_columns_with_blanks():

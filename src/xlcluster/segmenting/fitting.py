@@ -174,4 +174,6 @@ def _model(
         clusters=tuple(clusters),
         baseline=Baseline.of(rows),
         identifier=rows.identifier,
+        value=tuple(each.feature.column for each in rows.profile.value),
+        outcome=recipe.outcome,
     )

@@ -9,7 +9,6 @@ import pandas as pd
 from xlcluster.arrays import Ints
 from xlcluster.errors import ClusterError
 from xlcluster.options import Options, name_key
-from xlcluster.preparing.outcome import evident_outcome
 from xlcluster.preparing.plan import check_rows, prepare
 from xlcluster.preparing.recipe import Recipe
 from xlcluster.preparing.value import with_named_value
@@ -35,6 +34,9 @@ class Model:
     clusters: tuple[Segment, ...]  # the number and name of each of the fit's clusters
     baseline: Baseline
     identifier: str | None = None
+    # What the segments were judged on, whether the user named these columns or they were evident.
+    value: tuple[str, ...] = ()
+    outcome: str | None = None
     read_members: ReadMembers = no_members  # each saved row's ID and cluster number
 
     @cached_property
@@ -61,8 +63,8 @@ class Model:
         check_rows(subjects.table)
         self.analysis.check_new_rows(subjects, self.reading, self.read_members)
         recipe = self.recipe.for_new_rows(subjects.measures)
-        described = with_named_value(recipe, subjects.measures, self.options.value)
-        described = _with_outcome(described, subjects.measures, self.options)
+        described = with_named_value(recipe, subjects.measures, self.value)
+        described = _with_outcome(described, subjects.measures, self.outcome)
         prepared = described.apply(subjects.measures)
         self._check_columns(subjects.measures)
         if not prepared.used.any():
@@ -75,9 +77,8 @@ class Model:
         )
         model = replace(self, recipe=recipe, read_members=no_members)
         result = Result(model, rows.regrouped(self.segment_of_cluster))
-        result.drift = Drift(
-            self.baseline, self.members_by_segment(), result.rows, result.row_numbers
-        )
+        members = self._members_by_segment()
+        result.drift = Drift(self.baseline, members, result.rows, result.row_numbers)
         return result
 
     def refit_options(self, options: Options, table: Table) -> Options:
@@ -86,9 +87,10 @@ class Model:
         if not self.analysis.takes_order_lines:
             saved = saved.only_for(table.names)
             # These only judge the segments, and may not be known yet for the new rows.
-            has_value = all(_column_named(table, name) for name in saved.value)
-            outcome = _column_named(table, saved.outcome)
-            saved = replace(saved, outcome=outcome, value=saved.value if has_value else ())
+            if not all(_is_filled_in(table, name) for name in saved.value):
+                saved = replace(saved, value=())
+            if not _is_filled_in(table, saved.outcome):
+                saved = replace(saved, outcome=None)
         is_no_longer_raw = saved.raw and options.raw is False
         if options.columns or options.raw or is_no_longer_raw:
             saved = replace(saved, use={}, log={}, scale={}, weights={})
@@ -104,7 +106,7 @@ class Model:
         columns = tuple(name for name in names if name_key(name) != name_key(options.outcome or ""))
         return options.over(replace(saved, columns=columns, method=self.method.name))
 
-    def members_by_segment(self) -> pd.DataFrame | None:
+    def _members_by_segment(self) -> pd.DataFrame | None:
         """The saved members, under their segment's number. One that no cluster has is blank."""
         if (members := self.read_members()) is None:
             return None
@@ -126,19 +128,21 @@ def _column_named(table: Table, wanted: str | None) -> str | None:
     return next(matches, None)
 
 
-def _with_outcome(recipe: Recipe, table: Table, options: Options) -> Recipe:
-    """A saved recipe has no outcome, but new rows are judged on it too if they have its column."""
-    name = _column_named(table, options.outcome or evident_outcome(table))
-    if name is None:
+def _is_filled_in(table: Table, wanted: str | None) -> bool:
+    name = _column_named(table, wanted)
+    return name is not None and table.frame[name].nunique() > 1
+
+
+def _with_outcome(recipe: Recipe, table: Table, outcome: str | None) -> Recipe:
+    """New rows are judged on the outcome too, if they have it."""
+    if outcome is None or not _is_filled_in(table, outcome):
         return recipe
-    decisions = {name_key(each.name): each for each in recipe.decisions}
-    known = decisions.get(name_key(name))
-    if (known and known.use == "use") or options.for_column("use", name) == "ignore":
-        return recipe
+    name = table.find(outcome)
     try:
         alone = replace(table, frame=table.frame[[name]])
         (own,) = prepare(alone, Options(columns=(name,))).recipe.decisions
-    except ClusterError:  # it is still empty, or the same in every row
+    except ClusterError:  # it now holds something else, such as remarks
         return recipe
-    decisions[name_key(name)] = replace(known or own, use="describe only", outcome=True)
+    decisions = {each.name: each for each in recipe.decisions}  # it may be the value as well
+    decisions[name] = replace(decisions.get(name, own), use="describe only", outcome=True)
     return replace(recipe, decisions=tuple(decisions.values()), outcome=name)

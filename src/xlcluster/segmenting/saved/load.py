@@ -26,7 +26,14 @@ from xlcluster.segmenting.methods.contract import Columns, SavedFit
 from xlcluster.segmenting.model import Model
 from xlcluster.segmenting.saved import format_1
 from xlcluster.segmenting.saved.member_list import DATA_SHEET, listed_members
-from xlcluster.segmenting.saved.tables import FIGURES, FORMAT_VERSION, MARKER, OPTION, READING
+from xlcluster.segmenting.saved.tables import (
+    FIGURES,
+    FORMAT_VERSION,
+    MARKER,
+    OPTION,
+    READING,
+    VALUE_COLUMN,
+)
 from xlcluster.segmenting.saved.typed_names import named_clusters
 
 
@@ -95,6 +102,8 @@ def _read(grid: Grid, setting_rows: list[Record], sheets: Mapping[str, Grid]) ->
             agreement=float(settings["Rule for new rows agrees"]),
         ),
         identifier=identifier,
+        value=tuple(as_text(row["Value"]) for row in setting_rows if row[MARKER] == VALUE_COLUMN),
+        outcome=_text(settings.get("Outcome column")),
         read_members=partial(listed_members, sheets, identifier),
     )
 

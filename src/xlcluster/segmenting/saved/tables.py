@@ -12,6 +12,7 @@ from xlcluster.segmenting.model import Model
 FORMAT_VERSION = 2
 MARKER = "xlcluster model"
 OPTION, READING = "Option: ", "Read as: "  # these start the names of settings
+VALUE_COLUMN = "Value column"  # a setting that has a row for each
 FIGURES = {"Blank becomes": "fill", "Centre": "centre", "Spread": "spread", "Weight": "weight"}
 
 
@@ -23,6 +24,7 @@ def settings_table(model: Model) -> Columns:
         "Method": model.method.name,
         "Prepared columns": len(model.recipe.features),
         "ID column": model.identifier,
+        "Outcome column": model.outcome,
         "Rule for new rows agrees": baseline.agreement,
         "Mean square distance": baseline.mean_square,
         "Its deviation": baseline.mean_square_deviation,
@@ -30,6 +32,7 @@ def settings_table(model: Model) -> Columns:
     }
     rows = [
         *((name, value, None) for name, value in settings.items()),
+        *((VALUE_COLUMN, name, None) for name in model.value),
         *_option_rows(model.options),
         *(
             (READING + topic, text, column or None)
