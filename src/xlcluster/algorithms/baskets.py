@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from xlcluster.algorithms.geometry import numbered_from_zero
 from xlcluster.algorithms.kmeans import kmeans, kmeans_sweep
 from xlcluster.arrays import Floats, Ints, Mask
 
@@ -20,6 +21,7 @@ SAMPLE_BUYERS = 2_000
 MOST_SHUFFLES = 8
 BEYOND_CHANCE = 1.04  # times the strongest pattern in shuffled purchases
 POWER_STEPS = 6
+GROUPS_WITH_NO_PATTERN = 6
 # Buyers of one kind still differ, so a hundred purchases say little more than this many.
 TELLING_PURCHASES = 30
 LEAST_GAIN = 0.04  # of all that kinds explain, for one more kind to be worth having
@@ -44,13 +46,12 @@ class Baskets(NamedTuple):
 
     def sample(self, purchases: int) -> "Baskets":
         """About this many, in whole baskets. Each buyer's weights are scaled to a mean of 1."""
-        _, buyers = np.unique(self.buyers, return_inverse=True)
+        buyers = numbered_from_zero(self.buyers)
         step = -(-len(buyers) // purchases)
         buyers, items, weights = self._replace(buyers=buyers).only(buyers % step == 0)
         buyers //= step
-        return Baskets(
-            buyers, items, weights * (np.bincount(buyers) / np.bincount(buyers, weights))[buyers]
-        )
+        mean_weights = np.bincount(buyers, weights) / np.bincount(buyers)
+        return Baskets(buyers, items, weights / mean_weights[buyers])
 
 
 class Patterns(NamedTuple):
@@ -96,9 +97,8 @@ def _root_shares(baskets: Baskets, item_count: int, is_cycle: bool) -> "csr_arra
 
     buyers, items, weights = baskets
     # A short history is mostly noise, so it weighs less.
-    shares = (
-        weights * (_effective_purchases(np.bincount(buyers)) / np.bincount(buyers, weights))[buyers]
-    )
+    worth = _effective_purchases(np.bincount(buyers))
+    shares = weights * (worth / np.bincount(buyers, weights))[buyers]
     matrix = csr_array((shares, (buyers, items)), shape=(buyers.max() + 1, item_count))
     if is_cycle:
         each = np.eye(item_count)
@@ -117,7 +117,10 @@ def group_items(baskets: Baskets, patterns: Patterns) -> Ints:
     lengths = np.linalg.norm(patterns.item_points, axis=1)
     known = lengths > 1e-9 * lengths.max()
     points = (patterns.item_points[known] / lengths[known, None]).round(9)
-    count = min(patterns.real + 1 if patterns.real else 6, len(np.unique(points, axis=0)))
+    count = min(
+        patterns.real + 1 if patterns.real else GROUPS_WITH_NO_PATTERN,
+        len(np.unique(points, axis=0)),
+    )
     groups = np.full(len(lengths), -1)
     groups[known] = kmeans(points, count).labels
     # An item too rare for the sample joins the group that its buyers buy most of.
@@ -135,7 +138,7 @@ def count_kinds(baskets: Baskets, item_count: int, most: int) -> int | None:
 
     The silhouette would miss those who buy a bit of everything, as they lie between the others.
     """
-    purchases_each = len(baskets.buyers) // len(np.unique(baskets.buyers))
+    purchases_each = len(baskets.buyers) // np.count_nonzero(np.bincount(baskets.buyers))
     sample = baskets.sample(SAMPLE_BUYERS * purchases_each)
     buyers, _, weights = sample
     shares = sample.shares(buyers.max() + 1, item_count)

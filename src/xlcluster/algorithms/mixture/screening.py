@@ -24,12 +24,10 @@ VALLEY_BINS, VALLEY_DEPTH, VALLEY_ERRORS, VALLEY_LUMP = 24, 0.6, 3.5, 0.15
 
 def screen(rows: MixedRows) -> tuple[Mask, Mask]:
     """The telling columns, and which pairs of columns are twins. Each is its own twin."""
-    from scipy.sparse.csgraph import connected_components
-
     numbers = rows.numbers.shape[1]
     p_values, twins = _associations(rows)
-    family = connected_components(twins)[1]
-    ties = (p_values < SIGNIFICANCE / rows.columns) & (family[:, None] != family)
+    same_family = np.linalg.matrix_power(twins, rows.columns)  # twins of twins, and so on
+    ties = (p_values < SIGNIFICANCE / rows.columns) & ~same_family
     used = ties.any(axis=1)
     for column in np.flatnonzero(~used[:numbers]):
         few = numbers <= FEW_NUMBERS or rows.evidence < FEW_ROWS
