@@ -381,3 +381,16 @@ def test_a_scale_with_two_sides_keeps_its_middle():
         ["Somewhat important", "Very important"],
     )
     assert column(*low, middle, *high, "Unfamiliar (N/A)") == [1, 2, 3, 4, 5, None]
+
+
+@pytest.mark.parametrize(
+    ("name", "word", "value"),
+    [
+        ("x", "No kids", 0),
+        ("How many cars?", "None", 0),
+        ("x", "None", None),
+        ("x", "No data", None),
+    ],
+)
+def test_a_word_for_none_among_counts(name, word, value):
+    assert column(1.0, 2.0, word, 3.0, 1.0, name=name) == [1, 2, value, 3, 1]

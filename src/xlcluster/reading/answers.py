@@ -9,6 +9,7 @@ from xlcluster.reading.vocabulary import folded, says
 
 # Beside the vocabulary's worded scales.
 NUMBERED, TICKS = "numbered", "ticks"
+COUNT = "count"  # numbers, with words for 0
 ENDS = "ends"  # saved with the numbers that the worded ends stand for: "ends 1 7"
 
 _CODE_CHARACTERS = "0123456789 -=:.()"
@@ -16,6 +17,7 @@ _CODE_CHARACTERS = "0123456789 -=:.()"
 _NUMBERED = re.compile(
     r"\(?([-+]?\d\d?)\)?(?:[\s.:=-]+\D*)?|\D*?[\s(\[=:!.]\s*([-+]?\d\d?)[)\]]?|\D+([-+]\d)"
 )
+_NONE = re.compile(r"none|no (children|\w+[^s]s)", re.IGNORECASE)
 _EXPLAINED = re.compile(r"(.+) \((.+)\)")
 
 
@@ -33,6 +35,8 @@ def value_of(answer: str, scale: str) -> float | None:
     """An answer's number on a scale as it is saved, or None if it is not on that scale."""
     if scale == TICKS:
         return 0.0 if says(answer, "no", "unticked") else 1.0
+    if scale == COUNT:
+        return 0.0 if _NONE.fullmatch(answer) else number_in(answer)
     if scale == NUMBERED:
         return number_in(answer)
     name, *steps = scale.split()

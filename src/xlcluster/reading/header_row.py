@@ -45,8 +45,9 @@ def find_header_as_given(draft: Draft, shape: TableShape) -> Draft:
     sample = shape.sample
     if not shape.holds_values.any():
         labels = list(map(as_text, sample.cells[0]))
-        is_ours = any(is_own_output(label) or is_id_header(label) for label in labels)
-        return _headed(draft, sample, 0 if is_ours and labels[0].lower() != "no" else None)
+        is_header = any(is_own_output(label) or is_id_header(label) for label in labels)
+        is_an_answer = labels[0].lower() == "no"  # and not short for Number
+        return _headed(draft, sample, 0 if is_header and not is_an_answer else None)
     best, most_names = None, 0
     for index in range(min(TOP_ROWS, len(sample.rows))):
         names = _count_names(shape, index)
@@ -71,15 +72,16 @@ def _headed(draft: Draft, sample: RowSample, index: int | None) -> Draft:
 
 
 def _over_values(shape: TableShape) -> int | None:
+    """The best row above the data. A few key figures, and then a gap, may come before it."""
     sample, width = shape.sample, shape.width
-    has_values = (sample.kinds[:, shape.holds_values] >= Kind.NUMBER).sum(axis=1) > 0
+    has_values = (sample.kinds[:, shape.holds_values] >= Kind.NUMBER).any(axis=1)
     filled = sample.filled_counts
     after_gap = np.diff(sample.rows, prepend=sample.rows[0] - 1, append=sample.rows[-1] + 1) > 1
     candidates: list[_Candidate] = []
     data_rows = 0
     for index in range(min(TOP_ROWS, len(sample.rows))):
-        starts_anew = after_gap[index] and data_rows <= _MOST_KEY_FIGURES
-        starts_anew &= 2 * index < len(sample.rows)
+        is_in_top_half = index < len(sample.rows) / 2
+        starts_anew = after_gap[index] and data_rows <= _MOST_KEY_FIGURES and is_in_top_half
         is_title = filled[index] == 1 and width > 2
         may_head = (starts_anew or not data_rows) and not is_title
         if may_head and (names := _count_names(shape, index)):
@@ -98,13 +100,13 @@ def _over_texts(shape: TableShape) -> int | None:
     """With no numbers to stand out from, the first full row is the header unless it recurs."""
     sample = shape.sample
     index = int((sample.filled_counts > shape.width / 2).argmax())
-    row, below = sample.cells[index], sample.cells[index + 1 :]
-    is_text = sample.kinds[index] == Kind.TEXT
-    same = (below == row) & is_text
-    # A survey tool writes a ticked option's name in its column, and nothing else.
-    is_ticks = ((below == row) | (sample.kinds[index + 1 :] == Kind.BLANK)).all(axis=0)
-    recurs = (same & ~(is_ticks & (shape.width > 1))).any(axis=1)
-    recurs &= (below != row).any(axis=1) | (shape.width == 1)
+    is_same = sample.cells[index + 1 :] == sample.cells[index]
+    recurs = is_same & (sample.kinds[index] == Kind.TEXT)
+    if shape.width > 1:
+        # A survey tool writes a ticked option's name in its column, and nothing else.
+        holds_ticks = (is_same | (sample.kinds[index + 1 :] == Kind.BLANK)).all(axis=0)
+        is_repeated_header = is_same.all(axis=1)
+        recurs = recurs[~is_repeated_header][:, ~holds_ticks]
     return None if recurs.any() else index
 
 

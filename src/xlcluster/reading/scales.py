@@ -10,6 +10,7 @@ import pandas as pd
 from xlcluster.assumptions import Assumption
 from xlcluster.reading import vocabulary
 from xlcluster.reading.answers import (
+    COUNT,
     ENDS,
     NUMBERED,
     TICKS,
@@ -24,7 +25,7 @@ from xlcluster.reading.blanks import BLANKS, ZERO
 from xlcluster.reading.cells import as_text
 from xlcluster.reading.draft import Context
 from xlcluster.reading.table import Table
-from xlcluster.reading.vocabulary import folded, says
+from xlcluster.reading.vocabulary import folded, mentions, says
 from xlcluster.wording import quoted_list
 
 SCALE = "scale"  # the saved topic: a scale's name and steps, such as "agreement -3 -2 0 2 3"
@@ -66,7 +67,7 @@ def read_worded_answers(table: Table, context: Context) -> Table:
 
 
 def is_worded_scale(saved: str) -> bool:
-    return saved not in ("", TICKS, WORDS)
+    return saved not in ("", TICKS, COUNT, WORDS)
 
 
 def _may_be_worded(table: Table, name: str, context: Context) -> bool:
@@ -110,6 +111,8 @@ def _detected_scales(answers: dict[str, Answers], table: Table) -> dict[str, str
         siblings = sum(other.keys() == given.keys() for other in answers.values())
         if is_unticked or (_is_tick(name, given) and table.cells(name).hasnans):
             scales[name] = TICKS
+        elif _is_count(name, given):
+            scales[name] = COUNT
         elif _is_numbered(given, siblings):
             scales[name] = NUMBERED
         elif ends := _worded_ends(given):
@@ -140,6 +143,14 @@ def _is_tick(name: str, given: Answers) -> bool:
         and given.total() > 1
         and (says(min(given), "yes", "ticks") or f" {folded(name)}".endswith(f" {min(marks)}"))
     )
+
+
+def _is_count(name: str, given: Answers) -> bool:
+    """Such as No kids, 1, 2, 3. A bare None needs a header that counts, as Python writes it too."""
+    worded = [answer for answer in given if not answer.isdecimal()]
+    if len(worded) != 1 or "0" in given or "1" not in given or value_of(worded[0], COUNT) != 0:
+        return False
+    return " " in worded[0] or mentions(name, "counts")
 
 
 def _is_numbered(given: Answers, siblings: int) -> bool:
