@@ -13,7 +13,7 @@ from xlcluster.formulas.cells import MAX_CELLS, Grid
 from xlcluster.live.cells import Box, CellArray, used, value_array
 from xlcluster.reading.cells import as_text
 from xlcluster.reading.headers import is_own_output
-from xlcluster.reading.layout import Kind, kind_of_cell
+from xlcluster.reading.layout import CellKind, kind_of_cell
 
 NO_DATA = "There is no data here", "click a cell inside your table of customers, and try again"
 FEWEST_ROWS_TO_JOIN = 20  # shorter tables are often equally long by chance
@@ -100,10 +100,10 @@ def region_around(cells: Snapshot, start: Box, known_tops: Collection[int] = ())
 
 
 def has_numbers(row: list[Any]) -> bool:
-    return any(_kind(cell) >= Kind.NUMBER for cell in row)
+    return any(_kind(cell) >= CellKind.NUMBER for cell in row)
 
 
-def _kind(cell: object) -> Kind:
+def _kind(cell: object) -> CellKind:
     return kind_of_cell(cell if isinstance(cell, str | None) else 0.0)
 
 
@@ -131,11 +131,13 @@ def _sections(cells: Snapshot, start: Box) -> list[_Section]:
     sample = cells.values(start.rows(start.top, SAMPLE_ROWS))
     sample += cells.values(start.rows((start.top + start.bottom) // 2, SAMPLE_ROWS))
     kinds = np.array([[_kind(cell) for cell in row] for row in sample])
-    numeric = np.flatnonzero((kinds >= Kind.NUMBER).sum(0) > (kinds == Kind.TEXT).sum(0))
+    numeric = np.flatnonzero((kinds >= CellKind.NUMBER).sum(0) > (kinds == CellKind.TEXT).sum(0))
     fewest_cells = min(2, start.width)
 
     def is_header(row: list[Any]) -> bool:
-        return max((_kind(row[index]) for index in numeric), default=Kind.BLANK) == Kind.TEXT
+        return (
+            max((_kind(row[index]) for index in numeric), default=CellKind.BLANK) == CellKind.TEXT
+        )
 
     rows = np.array(cells.filled_rows(replace(start, top=1, bottom=cells.box.bottom)))
     sections = []

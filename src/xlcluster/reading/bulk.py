@@ -12,7 +12,7 @@ import pyarrow.csv
 from xlcluster.arrays import Ints
 from xlcluster.reading.cells import RawColumn
 from xlcluster.reading.dialect import Records, split
-from xlcluster.reading.layout import TOP_ROWS, Kind, kind_of_cell
+from xlcluster.reading.layout import TOP_ROWS, CellKind, kind_of_cell
 from xlcluster.reading.numbers import are_bare_decimals
 
 _POOLED_TEXT = pa.dictionary(pa.int32(), pa.string())
@@ -63,7 +63,7 @@ def read_with_arrow(path: Path, top: Top, point_known: bool) -> list[RawColumn]:
 def _text_type(sample: list[str]) -> pa.DataType:
     """Pooling pays where texts repeat, or are slow to parse. Names and remarks are neither."""
     are_distinct = len(set(sample)) > _NEARLY_ALL * len(sample)
-    are_words = all(kind_of_cell(text) == Kind.TEXT for text in sample[:_WORDS_CHECKED])
+    are_words = all(kind_of_cell(text) == CellKind.TEXT for text in sample[:_WORDS_CHECKED])
     return pa.string() if are_distinct and are_words else _POOLED_TEXT
 
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from xlcluster.arrays import Ints
 from xlcluster.reading.cells import as_text, matches
 from xlcluster.reading.draft import Draft
-from xlcluster.reading.layout import MISSING, Kind, RowSample, TableShape, kind_of_cell
+from xlcluster.reading.layout import MISSING, CellKind, RowSample, TableShape, kind_of_cell
 from xlcluster.reading.total_labels import TOTAL
 
 _TOTAL = re.compile(TOTAL, re.IGNORECASE)
@@ -60,14 +60,14 @@ def _remarks_between_rows(draft: Draft, shape: TableShape) -> Ints:
         remarks &= ~matches(cells.texts, MISSING)
         if holds_values:  # a date may have a month's name
             texts = cells.texts.filter(remarks).to_pylist()
-            remarks[remarks] = [kind_of_cell(text) == Kind.TEXT for text in texts]
+            remarks[remarks] = [kind_of_cell(text) == CellKind.TEXT for text in texts]
         is_remark |= cells.spread(remarks, False)
     return np.asarray(lone[is_remark])
 
 
 def _end_of_table(foot: RowSample, draft: Draft, shape: TableShape) -> int:
     """The index among the last rows where notes, or another table, begin."""
-    is_text, filled, end = foot.kinds == Kind.TEXT, foot.filled_counts, len(foot.rows)
+    is_text, filled, end = foot.kinds == CellKind.TEXT, foot.filled_counts, len(foot.rows)
     has_text = is_text.any(axis=1)
     first_texts = np.where(has_text, foot.cells[np.arange(end), is_text.argmax(axis=1)], "")
     is_total = np.array([bool(_TOTAL.fullmatch(text)) for text in first_texts])
@@ -75,7 +75,7 @@ def _end_of_table(foot: RowSample, draft: Draft, shape: TableShape) -> int:
     if filled[-1] > 1 and not after_break.any():
         return end
 
-    has_values = ((foot.kinds >= Kind.NUMBER) & shape.holds_values).any(axis=1)
+    has_values = ((foot.kinds >= CellKind.NUMBER) & shape.holds_values).any(axis=1)
     has_words_for_values = (is_text & shape.holds_values).any(axis=1)
     is_remark = np.array([bool(_REMARK.fullmatch(text)) for text in first_texts])
     is_caption = np.array([text.endswith(":") for text in first_texts]) & ~is_total & (filled <= 2)

@@ -13,7 +13,7 @@ from xlcluster.reading.cell_types import EXACT_INTEGERS
 from xlcluster.reading.cells import RawColumn, as_text
 from xlcluster.reading.draft import Context, Draft
 from xlcluster.reading.grid import SHEET
-from xlcluster.reading.layout import Kind, TableShape, kind_of_cell
+from xlcluster.reading.layout import CellKind, TableShape, kind_of_cell
 from xlcluster.reading.row_labels import fill_row_labels
 from xlcluster.reading.table import NO_READING, Reading, Table
 from xlcluster.reading.totals import set_aside_totals
@@ -53,7 +53,7 @@ def _has_header_among_rows(draft: Draft) -> bool:
 
 def _starts_with_word(cells: RawColumn) -> bool:
     code = cells.codes[cells.filled.argmax()]
-    return bool(code >= 0) and kind_of_cell(cells.texts[code].as_py()) == Kind.TEXT
+    return bool(code >= 0) and kind_of_cell(cells.texts[code].as_py()) == CellKind.TEXT
 
 
 def _read_as_sheet(draft: Draft) -> Table:

@@ -12,7 +12,7 @@ from xlcluster.assumptions import Assumption
 from xlcluster.reading.cells import as_text
 from xlcluster.reading.draft import Draft
 from xlcluster.reading.headers import is_id_header, is_own_output
-from xlcluster.reading.layout import TOP_ROWS, Kind, RowSample, TableShape
+from xlcluster.reading.layout import TOP_ROWS, CellKind, RowSample, TableShape
 
 YEAR = re.compile(r"(19|20)\d\d")
 _MOST_KEY_FIGURES = 8  # rows of numbers above the table, set off by an empty row
@@ -35,7 +35,7 @@ def find_header(draft: Draft, shape: TableShape) -> Draft:
     if index is None:
         sample = shape.sample
         is_short = sample.filled_counts < min(shape.width, 2)
-        is_title = is_short & (sample.kinds == Kind.TEXT).any(axis=1)
+        is_title = is_short & (sample.kinds == CellKind.TEXT).any(axis=1)
         draft = draft.without(sample.rows[: is_title.argmin()], "above the table")
     return _headed(draft, shape.sample, index)
 
@@ -53,7 +53,7 @@ def find_header_as_given(draft: Draft, shape: TableShape) -> Draft:
         names = _count_names(shape, index)
         if names > most_names:
             best, most_names = index, names
-        elif not names and (sample.kinds[index, shape.holds_values] >= Kind.NUMBER).any():
+        elif not names and (sample.kinds[index, shape.holds_values] >= CellKind.NUMBER).any():
             break
         if most_names == shape.holds_values.sum():
             break
@@ -74,7 +74,7 @@ def _headed(draft: Draft, sample: RowSample, index: int | None) -> Draft:
 def _over_values(shape: TableShape) -> int | None:
     """The best row above the data. A few key figures, and then a gap, may come before it."""
     sample, width = shape.sample, shape.width
-    has_values = (sample.kinds[:, shape.holds_values] >= Kind.NUMBER).any(axis=1)
+    value_counts = np.count_nonzero(sample.kinds[:, shape.holds_values] >= CellKind.NUMBER, axis=1)
     filled = sample.filled_counts
     after_gap = np.diff(sample.rows, prepend=sample.rows[0] - 1, append=sample.rows[-1] + 1) > 1
     candidates: list[_Candidate] = []
@@ -89,7 +89,7 @@ def _over_values(shape: TableShape) -> int | None:
             precedence = index if width == 1 else -index
             touches = not after_gap[index + 1]
             candidates.append(_Candidate(names, filled[index], touches, precedence, index))
-        elif has_values[index] and (filled[index] >= width or candidates):
+        elif value_counts[index] and (filled[index] >= width or candidates):
             if candidates and candidates[-1].filled >= width:
                 break
             data_rows += 1
@@ -101,10 +101,10 @@ def _over_texts(shape: TableShape) -> int | None:
     sample = shape.sample
     index = int((sample.filled_counts > shape.width / 2).argmax())
     is_same = sample.cells[index + 1 :] == sample.cells[index]
-    recurs = is_same & (sample.kinds[index] == Kind.TEXT)
+    recurs = is_same & (sample.kinds[index] == CellKind.TEXT)
     if shape.width > 1:
         # A survey tool writes a ticked option's name in its column, and nothing else.
-        holds_ticks = (is_same | (sample.kinds[index + 1 :] == Kind.BLANK)).all(axis=0)
+        holds_ticks = (is_same | (sample.kinds[index + 1 :] == CellKind.BLANK)).all(axis=0)
         is_repeated_header = is_same.all(axis=1)
         recurs = recurs[~is_repeated_header][:, ~holds_ticks]
     return None if recurs.any() else index
@@ -113,9 +113,9 @@ def _over_texts(shape: TableShape) -> int | None:
 def _count_names(shape: TableShape, index: int) -> int:
     """A row's names over the columns of values, or 0 if it looks more like a row of data."""
     kinds = shape.sample.kinds[index]
-    is_date_over_numbers = (kinds == Kind.DATE) & (shape.holds == Kind.NUMBER)
-    named = shape.holds_values & ((kinds == Kind.TEXT) | is_date_over_numbers)
-    values = shape.holds_values & (kinds >= Kind.NUMBER) & ~named
+    is_date_over_numbers = (kinds == CellKind.DATE) & (shape.holds == CellKind.NUMBER)
+    named = shape.holds_values & ((kinds == CellKind.TEXT) | is_date_over_numbers)
+    values = shape.holds_values & (kinds >= CellKind.NUMBER) & ~named
     if values.any():
         named |= values & (_years(shape.sample, index, named) | _numbered(shape.sample, index))
         values &= ~named
@@ -144,8 +144,8 @@ def _are_years(cells: NDArray[np.object_]) -> Mask:
 
 def _numbered(sample: RowSample, index: int) -> Mask:
     """Cells 1, 2, 3, 4 after a name, as a PivotTable heads months or offers."""
-    is_number = sample.kinds[index] == Kind.NUMBER
-    if is_number.sum() < _FEWEST_NUMBERED or sample.kinds[index, 0] != Kind.TEXT:
+    is_number = sample.kinds[index] == CellKind.NUMBER
+    if is_number.sum() < _FEWEST_NUMBERED or sample.kinds[index, 0] != CellKind.TEXT:
         return np.zeros(len(is_number), bool)
     expected = [str(number + 1) for number in range(is_number.sum())]
 

@@ -12,7 +12,7 @@ from xlcluster.reading.cells import as_text
 from xlcluster.reading.draft import Draft
 from xlcluster.reading.header_row import YEAR
 from xlcluster.reading.headers import distinct_names, is_id_header, names_a_measure
-from xlcluster.reading.layout import Kind, TableShape, kind_of_cell
+from xlcluster.reading.layout import CellKind, TableShape, kind_of_cell
 from xlcluster.reading.vocabulary import mentions
 
 _MOST_TIERS = 3  # on each side of the header row
@@ -78,7 +78,7 @@ def _led_by_groups(names: list[str], tiers: list[list[str]], shape: TableShape) 
     for column, (group, own) in enumerate(zip(groups, tiers[-1], strict=True)):
         says_what_it_is = names_a_measure(own) or is_id_header(own) or mentions(own, "codes")
         is_unclear = not says_what_it_is or mentions(group, "plans")
-        if own and own == names[column] and is_unclear and shape.holds[column] == Kind.NUMBER:
+        if own and own == names[column] and is_unclear and shape.holds[column] == CellKind.NUMBER:
             led[column] = f"{group} {own}".strip()
     return led
 
@@ -88,7 +88,7 @@ def _are_groups(tier: list[str]) -> bool:
     starts = [column for column, label in enumerate(tier) if label and tier[column - 1] != label]
     labels = [tier[column] for column in starts]
     are_names = all(
-        YEAR.fullmatch(label) or (kind_of_cell(label) == Kind.TEXT and ":" not in label)
+        YEAR.fullmatch(label) or (kind_of_cell(label) == CellKind.TEXT and ":" not in label)
         for label in labels
     )
     spans = np.diff([*starts, len(tier)])[np.array(starts) > 0]
@@ -102,7 +102,7 @@ def _is_upper_tier(shape: TableShape, index: int) -> bool:
     sample = shape.sample
     if index < 0 or sample.rows[index] + 1 != sample.rows[index + 1]:
         return False
-    return bool((sample.kinds[index, 1:] != Kind.BLANK).any())
+    return bool((sample.kinds[index, 1:] != CellKind.BLANK).any())
 
 
 def _is_lower_tier(shape: TableShape, index: int, header: int) -> bool:
@@ -116,14 +116,14 @@ def _is_lower_tier(shape: TableShape, index: int, header: int) -> bool:
     kinds, holds_values = sample.kinds[index], shape.holds_values
     is_rule = np.array([bool(_RULE_OR_UNIT.fullmatch(text)) for text in texts])
     header_texts = list(map(as_text, sample.cells[header]))
-    if texts == header_texts or not (is_rule | (kinds == Kind.TEXT))[holds_values].all():
+    if texts == header_texts or not (is_rule | (kinds == CellKind.TEXT))[holds_values].all():
         return False
     if (
         is_rule[~holds_values].all() and holds_values.any()
     ):  # it names nobody, as a row of units does not
         return True
     over_values, over_levels = set(), 0
-    for column in np.flatnonzero(kinds == Kind.TEXT):
+    for column in np.flatnonzero(kinds == CellKind.TEXT):
         below = Counter(sample.cells[index + 1 :, column])
         if holds_values[column]:
             over_values.add(texts[column])

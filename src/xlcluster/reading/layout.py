@@ -26,7 +26,9 @@ MISSING = rf"{GAP}|na|nat|none|nil|unknown|missing|tbd|not available|\?+|\.+|\\N
 _MISSING = re.compile(MISSING, re.IGNORECASE)
 
 
-class Kind(IntEnum):
+class CellKind(IntEnum):
+    """In this order, so that a blank is false and values compare as NUMBER or above."""
+
     BLANK = 0
     GAP = 1
     TEXT = 2
@@ -34,17 +36,21 @@ class Kind(IntEnum):
     DATE = 4
 
 
-def kind_of_cell(cell: object) -> Kind:
+def kind_of_cell(cell: object) -> CellKind:
     if isinstance(cell, str):
         return _kind_of_text(cell)
-    return Kind.BLANK if cell is None else Kind.NUMBER if isinstance(cell, float) else Kind.DATE
+    if cell is None:
+        return CellKind.BLANK
+    return CellKind.NUMBER if isinstance(cell, float) else CellKind.DATE
 
 
 @lru_cache(maxsize=8192)
-def _kind_of_text(text: str) -> Kind:
+def _kind_of_text(text: str) -> CellKind:
     if is_number(text):
-        return Kind.NUMBER
-    return Kind.DATE if is_date(text) else Kind.GAP if _MISSING.fullmatch(text) else Kind.TEXT
+        return CellKind.NUMBER
+    if is_date(text):
+        return CellKind.DATE
+    return CellKind.GAP if _MISSING.fullmatch(text) else CellKind.TEXT
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,10 @@ class RowSample:
         cells = np.full((len(rows), len(columns)), None, object)
         kinds = np.zeros(cells.shape, np.int8)
         for index, column in enumerate(columns):
-            for kind, values in ((Kind.NUMBER, column.numbers), (Kind.DATE, column.moments)):
+            for kind, values in (
+                (CellKind.NUMBER, column.numbers),
+                (CellKind.DATE, column.moments),
+            ):
                 if values is not None:
                     sampled = values[rows]
                     present = ~np.isnan(sampled)
@@ -83,7 +92,7 @@ class TableShape:
     filled_rows: Ints
     filled_counts: NDArray[np.int16]  # of cells, in every row of the sheet
     width: int  # filled cells in a typical row
-    holds: NDArray[np.int8]  # each column's usual Kind
+    holds: NDArray[np.int8]  # each column's usual CellKind
 
     @classmethod
     def of(cls, columns: Sequence[RawColumn]) -> Self:
@@ -102,14 +111,14 @@ class TableShape:
     @property
     def holds_values(self) -> Mask:
         """Which columns hold numbers or dates."""
-        return self.holds >= Kind.NUMBER
+        return self.holds >= CellKind.NUMBER
 
 
 def _usual_kinds(kinds: NDArray[np.int8]) -> NDArray[np.int8]:
     texts, numbers, dates = (
-        (kinds == kind).sum(axis=0) for kind in (Kind.TEXT, Kind.NUMBER, Kind.DATE)
+        (kinds == kind).sum(axis=0) for kind in (CellKind.TEXT, CellKind.NUMBER, CellKind.DATE)
     )
     values = numbers + dates
-    usual = np.where(dates > numbers, Kind.DATE, Kind.NUMBER)
-    usual[(values == 0) | (2 * values < texts)] = Kind.TEXT
+    usual = np.where(dates > numbers, CellKind.DATE, CellKind.NUMBER)
+    usual[(values == 0) | (2 * values < texts)] = CellKind.TEXT
     return usual.astype(np.int8)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from xlcluster.reading.layout import Kind, kind_of_cell
+from xlcluster.reading.layout import CellKind, kind_of_cell
 from xlcluster.reading.table import Table
 from xlcluster.reading.vocabulary import mentions, words
 
@@ -60,8 +60,8 @@ def _is_mixed(table: Table, name: str) -> bool:
     if cells.nunique() < _FULL * len(cells):
         return False
     kinds = Counter(map(kind_of_cell, cells))
-    del kinds[Kind.GAP]
-    return kinds[Kind.TEXT] >= 2 and max(kinds.values()) < _OF_ONE_KIND * kinds.total()
+    del kinds[CellKind.GAP]
+    return kinds[CellKind.TEXT] >= 2 and max(kinds.values()) < _OF_ONE_KIND * kinds.total()
 
 
 def _is_scattered(table: Table) -> bool:

@@ -11,7 +11,7 @@ from xlcluster.assumptions import Assumption
 from xlcluster.reading.cells import RowIndices, as_text, matches
 from xlcluster.reading.draft import Draft
 from xlcluster.reading.headers import is_id_header
-from xlcluster.reading.layout import MISSING, Kind, TableShape, kind_of_cell
+from xlcluster.reading.layout import MISSING, CellKind, TableShape, kind_of_cell
 
 _LEADING_COLUMNS = 4  # in which a label may stand
 _FEWEST_SORTED = 5  # labels, for their order to be no chance
@@ -34,7 +34,7 @@ def lift_group_headings(draft: Draft, shape: TableShape) -> Draft:
     first_heading = cells.texts[cells.codes[rows[0]]].as_py()
     if is_blank_beneath.all():  # the headings have a column of their own
         draft = draft.with_column(0, cells.gathered(_last_of(cells.filled)))
-    elif shape.holds_values[0] and kind_of_cell(first_heading) == Kind.TEXT:
+    elif shape.holds_values[0] and kind_of_cell(first_heading) == CellKind.TEXT:
         draft = replace(
             draft,
             columns=[*draft.columns, cells.gathered(_last_of(headings))],

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import pandas as pd
 
@@ -105,21 +106,25 @@ def _count_on(scale: str, given: Answers) -> int:
 
 def _detected_scales(answers: dict[str, Answers], table: Table) -> dict[str, str]:
     scales, by_words = {}, defaultdict(list)
-    everything = sum(answers.values(), Answers())
+    wordings = Counter(frozenset(given) for given in answers.values())
+
+    @cache
+    def count_in_all(scale: str) -> int:
+        return sum(_count_on(scale, given) for given in answers.values())
+
     for name, given in answers.items():
         is_unticked = len(given) == 2 and any(says(answer, "unticked") for answer in given)
-        siblings = sum(other.keys() == given.keys() for other in answers.values())
         if is_unticked or (_is_tick(name, given) and table.cells(name).hasnans):
             scales[name] = TICKS
         elif _is_count(name, given):
             scales[name] = COUNT
-        elif _is_numbered(given, siblings):
+        elif _is_numbered(given, siblings=wordings[frozenset(given)]):
             scales[name] = NUMBERED
         elif ends := _worded_ends(given):
             scales[name] = ends
         elif fitting := [scale for scale in vocabulary.scales() if _is_mostly_on(scale, given)]:
             # Scales share some words, so the other columns' answers decide between them.
-            by_words[max(fitting, key=lambda scale: _count_on(scale, everything))].append(name)
+            by_words[max(fitting, key=count_in_all)].append(name)
     for scale, names in by_words.items():
         steps = {step_of(answer, scale) for name in names for answer in answers[name]}
         used = {step for step in steps if step is not None}
