@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from PIL import Image
+from scipy.cluster.hierarchy import linkage
 
 from xlcluster.charts.data import Axis, Bars, Curve, Dendrogram, Group, HeatMap, ScatterMap, Series
 from xlcluster.charts.pictures import DOTS_PER_INCH, DRAWERS, png
@@ -82,6 +83,12 @@ def test_a_dendrogram_keeps_each_label_with_its_leaf():
     assert texts(leaves) == ["cut", "b", "a", "c"]
     heights = [np.ptp(box.vertices[:, 1]) for box in leaves.collections[0].get_paths()]
     assert heights / max(heights) == pytest.approx([1, 0.75, 0.25, 1])
+
+
+def test_a_dendrogram_leaves_out_labels_that_would_overlap():
+    merges = linkage(np.arange(60.0).reshape(-1, 1) ** 2)
+    (plot,) = plots(Dendrogram("", merges, 9, np.ones((60, 2)), ["a"] * 60, GROUPS))
+    assert texts(plot) == ["cut"]
 
 
 def test_a_heat_map_writes_each_figure_in_its_square():

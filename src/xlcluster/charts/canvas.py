@@ -57,6 +57,11 @@ def label(text: str, inches: float) -> str:
     return shortened(printable(text), int(inches * LETTERS_PER_INCH))
 
 
+def inches_for(labels: Sequence[str]) -> float:
+    """About how wide the longest is."""
+    return max(map(len, labels), default=0) / LETTERS_PER_INCH
+
+
 def legend_margin(figure: Figure) -> float:
     """The inches to keep clear on the right for `legend`."""
     return min(2.7, 0.35 * figure.get_figwidth())

@@ -1,7 +1,7 @@
 """Draws a chart as a picture. Importing this module loads matplotlib, so import it late."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from io import BytesIO
 from typing import Any
 
@@ -30,7 +30,7 @@ from xlcluster.wording import format_number
 DOTS_PER_INCH = 150
 SMALLEST_INCHES = 3.5, 2.4  # a smaller area gets this drawing scaled down, so that margins fit
 MOST_TICKS = 16
-AXIS_TITLE_INCHES = 4
+AXIS_TITLE_INCHES, NAME_GAP = 4, 0.14
 SMALLEST_SQUARE_INCHES = 0.3, 0.12  # of a heat map; in a smaller one, figures would overlap
 # Light enough throughout for dark figures to be read on.
 _LIGHT_TO_DARK = LinearSegmentedColormap.from_list("amount", ["#F7FAFD", "#6FA8D8"])
@@ -109,10 +109,11 @@ def _draw_map(chart: ScatterMap, figure: Figure) -> None:
 
 def _draw_heat_map(chart: HeatMap, figure: Figure) -> None:
     rows, columns = chart.values.shape
-    names_width = min(_inches_for(chart.row_labels), 0.3 * figure.get_figwidth())
+    names_width = min(canvas.inches_for(chart.row_labels) + NAME_GAP, 0.3 * figure.get_figwidth())
     column_width = (figure.get_figwidth() - names_width) / columns
-    headers_width = min(_inches_for(chart.column_labels), 0.35 * figure.get_figheight())
-    are_level = _inches_for(chart.column_labels) <= column_width
+    longest_header = canvas.inches_for(chart.column_labels) + NAME_GAP
+    headers_width = min(longest_header, 0.35 * figure.get_figheight())
+    are_level = longest_header <= column_width
     top, right = (0.3, 0.1) if are_level else (0.75 * headers_width + 0.15, 0.6 * headers_width)
     plot = canvas.axes(figure, left=names_width + 0.1, bottom=0.05, right=right, top=top)
     squares: dict[str, Any] = {"edgecolors": "white", "linewidth": 1.5}
@@ -134,10 +135,6 @@ def _draw_heat_map(chart: HeatMap, figure: Figure) -> None:
         for (row, column), value in np.ndenumerate(chart.values):
             text = _formatted(value, chart.number_format)
             plot.text(column + 0.5, row + 0.5, text, ha="center", va="center", size=7.5)
-
-
-def _inches_for(labels: Sequence[str]) -> float:
-    return (max(map(len, labels)) + 2) / canvas.LETTERS_PER_INCH
 
 
 def _formatted(value: float, number_format: str) -> str:

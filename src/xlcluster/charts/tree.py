@@ -8,22 +8,26 @@ from matplotlib.figure import Figure
 from xlcluster.charts import canvas
 from xlcluster.charts.data import ACCENT, INK, Dendrogram
 
-MOST_LABELS = 45
-MOST_LEVEL_LETTERS = 75  # along the whole row of labels; with more, they stand upright
-LABEL_INCHES, LABEL_POINTS = 0.7, 7
+LABEL_POINTS = 7
+LEAST_LABEL_SPACING = 0.1  # inches; closer labels would overlap, even upright
+LONGEST_LABEL = 0.27  # of the picture's height
+LEFT, TOP, CAPTION = 0.7, 0.15, 0.25  # inches
 HALF_BAR = 0.42  # leaves are 1 apart
-# The bars hang under the tree. These are shares of its height.
-BAR_GAP, BAR_HEIGHT, ROOM_BELOW = 0.01, 0.12, 0.35
+BAR_GAP, BAR_HEIGHT = 0.01, 0.12  # of the tree's height; the bars hang under it
 
 
 def draw_dendrogram(chart: Dendrogram, figure: Figure) -> None:
     from scipy.cluster.hierarchy import dendrogram
 
     layout = dendrogram(chart.merges, no_plot=True)
-    bottom = figure.get_figheight() * ROOM_BELOW / (1 + ROOM_BELOW)
-    plot = canvas.axes(
-        figure, left=0.7, bottom=bottom, right=canvas.legend_margin(figure), top=0.15
-    )
+    order, right = layout["leaves"] or [], canvas.legend_margin(figure)
+    spacing = (figure.get_figwidth() - LEFT - right) / len(order)
+    labels = _labels(chart, order, spacing, figure.get_figheight())
+    is_upright = canvas.inches_for(labels) > spacing
+    below_bars = CAPTION + (canvas.inches_for(labels) if is_upright else canvas.LINE_INCHES)
+    bottom = below_bars + BAR_HEIGHT * (figure.get_figheight() - TOP - below_bars)
+    plot = canvas.axes(figure, left=LEFT, bottom=bottom, right=right, top=TOP)
+
     across = (np.array(layout["icoord"]) - 5) / 10  # SciPy puts leaf i at 10 i + 5
     up = np.array(layout["dcoord"])
     gaps = np.full((len(across), 1), np.nan)  # one line with gaps draws faster than many lines
@@ -35,11 +39,17 @@ def draw_dendrogram(chart: Dendrogram, figure: Figure) -> None:
     plot.spines["bottom"].set_visible(False)
     canvas.mark_heights(plot)
 
-    order = layout["leaves"] or []
     _draw_leaves(plot, chart, order)
-    if len(order) <= MOST_LABELS:
-        _label_leaves(plot, chart, order)
+    look = {"rotation": 90 if is_upright else 0, "size": LABEL_POINTS}
+    canvas.label_across(plot, labels, below=BAR_HEIGHT + 2 * BAR_GAP, **look)
+    canvas.title_across(plot, chart.caption if labels else "")
     canvas.legend(figure, chart.groups)
+
+
+def _labels(chart: Dendrogram, order: list[int], spacing: float, height: float) -> list[str]:
+    if spacing < LEAST_LABEL_SPACING:
+        return []
+    return [canvas.label(chart.leaf_labels[leaf], LONGEST_LABEL * height) for leaf in order]
 
 
 def _draw_leaves(plot: Axes, chart: Dendrogram, order: list[int]) -> None:
@@ -56,11 +66,3 @@ def _draw_leaves(plot: Axes, chart: Dendrogram, order: list[int]) -> None:
     under_the_tree = plot.get_xaxis_transform()
     bars = PolyCollection(boxes, facecolors=colours, transform=under_the_tree, clip_on=False)
     plot.add_collection(bars, autolim=False)
-
-
-def _label_leaves(plot: Axes, chart: Dendrogram, order: list[int]) -> None:
-    labels = [canvas.label(chart.leaf_labels[leaf], LABEL_INCHES) for leaf in order]
-    is_upright = len(labels) * max(map(len, labels)) > MOST_LEVEL_LETTERS
-    look = {"rotation": 90 if is_upright else 0, "size": LABEL_POINTS}
-    canvas.label_across(plot, labels, below=BAR_HEIGHT + 2 * BAR_GAP, **look)
-    canvas.title_across(plot, chart.caption)

@@ -74,7 +74,6 @@ def _add_slide(theme: Theme, content: Slide) -> None:
         needed = height_of(content.note, NOTE_POINTS, room.width)
         height = min(needed, MOST_NOTE_HEIGHT * room.height)
         room, foot = _split_down(room, room.height - height - GAP)
-        add_text(slide, [Paragraph(content.note)], foot, NOTE_POINTS, theme.inks)
     if paragraphs := _paragraphs(content.sections):
         text_box = room
         if content.exhibit:
@@ -86,6 +85,8 @@ def _add_slide(theme: Theme, content: Slide) -> None:
         for index, page in enumerate(tables.paginate(content.exhibit, room)):
             target = theme.add_slide(f"{content.title} (continued)") if index else slide
             tables.add_table(target, page, room, theme.inks)
+    if content.note:  # last, so that a table that overruns in a wide font cannot hide it
+        add_text(slide, [Paragraph(content.note)], foot, NOTE_POINTS, theme.inks)
 
 
 def _add_figures(slide: Any, content: Slide, band: Box, inks: Inks) -> None:
