@@ -59,9 +59,8 @@ def with_named_value(recipe: Recipe, table: Table, names: Sequence[str]) -> Reci
     return replace(recipe, decisions=tuple(decisions.values()))
 
 
-def money_columns(table: Table, decisions: Sequence[Decision]) -> list[str]:
-    """The columns whose totals are worth sharing out among the segments."""
-    value = value_columns(table, decisions)
+def money_columns(table: Table, decisions: Sequence[Decision], value: list[str]) -> list[str]:
+    """The columns whose totals are worth sharing out among the segments, `value` among them."""
     amounts = amount_columns(table, decisions)
     parts = {part for name in value for part in table.sums.get(name, ())}
     return [

@@ -106,6 +106,9 @@ class LabelledRows:
     def typical_rows(self, segment: int, count: int) -> Ints:
         """The table rows nearest to a segment's centroid."""
         members = np.flatnonzero(self.labels == segment)
+        if len(members) > count:  # sorting them all would be slow
+            distances = self.distances[members]
+            members = members[distances <= np.partition(distances, count)[count]]
         closest = members[np.argsort(self.distances[members], kind="stable")[:count]]
         return np.flatnonzero(self.prepared.used)[closest]
 

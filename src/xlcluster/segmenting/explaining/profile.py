@@ -1,6 +1,6 @@
 """Each segment in the data's own units. With row weights, every figure is that of repeated rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -102,12 +102,12 @@ def profile_of(
     """Profile the rows by their labels, from 0. A row labelled -1 takes no part."""
     clustered = [table.find(decision.name) for decision in decisions if decision.use == "use"]
     members = Members.of(labels, k, weights, table, clustered)
-    names = plain_labels([decision.name for decision in decisions])
+    label_of = plain_labels([decision.name for decision in decisions])
     traits = [
         FeatureProfile(
             **vars(members.statistics(feature, values, decision.name == outcome)),
             feature=feature,
-            label=names[decision.name],
+            label=label_of[decision.name],
             kind=decision.kind,
             clustered=decision.use == "use",
             number_format=_number_format(table, feature),
@@ -117,16 +117,19 @@ def profile_of(
         for feature, values in _shown(table, decision)
     ]
     measures = {t.feature.column: t for t in traits if not t.is_level and t.totals.sum() > 0}
-    value = [measures[name] for name in value_columns(table, decisions) if name in measures]
-    money_traits = [measures[name] for name in money_columns(table, decisions) if name in measures]
-    parts = table.sums.get(value[0].feature.column, ()) if len(value) == 1 else ()
+
+    def traits_of(names: Iterable[str]) -> list[FeatureProfile]:
+        return [measures[name] for name in names if name in measures]
+
+    value_names = value_columns(table, decisions)
+    value = traits_of(value_names)
     return Profile(
-        members.sizes,
-        members.masses,
-        traits,
-        money_traits,
-        value,
-        summed=[measures[name] for name in parts if name in measures],
+        sizes=members.sizes,
+        masses=members.masses,
+        traits=traits,
+        money=traits_of(money_columns(table, decisions, value_names)),
+        value=value,
+        summed=traits_of(table.sums.get(value[0].feature.column, ())) if len(value) == 1 else [],
         noun=noun_for(decisions),
         outcome=outcome,
     )

@@ -1,6 +1,7 @@
 """A short rule for each segment that a salesperson can apply, from a shallow decision tree."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from math import ceil, floor, inf, log10
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from xlcluster.algorithms.learned import decision_tree
 from xlcluster.arrays import Floats, Ints, Mask
 from xlcluster.preparing.features import Feature
 from xlcluster.segmenting.explaining.phrases import measure_name, quoted
-from xlcluster.segmenting.explaining.profile import FeatureProfile, Profile
+from xlcluster.segmenting.explaining.profile import FeatureProfile
 from xlcluster.segmenting.explaining.units import time_unit, with_unit
 from xlcluster.segmenting.labelled import LabelledRows
 from xlcluster.wording import capitalised
@@ -24,8 +25,6 @@ COST_OF_A_CONDITION = 0.03  # of the F1 score: a longer rule must be that much b
 ROUNDING_MOVES = 0.02  # the share of the smaller side's rows that a rounder cut may move across
 ALL_DIGITS = 12
 
-Bounds = dict[int, tuple[float, float]]  # for a feature: above the first, up to the second
-
 
 class Rule(NamedTuple):
     text: str
@@ -33,41 +32,58 @@ class Rule(NamedTuple):
     finds: float  # of the segment's rows, the share that meet it
 
 
+class _Column:
+    """A feature in the units in which a rule shows it, so that a round cut is round there."""
+
+    def __init__(
+        self, feature: Feature, trait: FeatureProfile, values: Floats, sample: Ints
+    ) -> None:
+        self.feature, self.trait, self._values = feature, trait, values
+        self.units = time_unit(trait)[1] if trait.kind == "duration" else 1
+        self.sampled = feature.filled(values[sample]) * self.units
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.feature.filled(self._values) * self.units
+
+    @cached_property
+    def ordered(self) -> Floats:
+        return np.sort(self.sampled)
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """The tree works in single precision, which ranks survive and large amounts do not."""
+        return np.searchsorted(self.ordered, self.sampled)
+
+
+Bounds = dict[_Column, tuple[float, float]]  # above the first, and up to the second
+
+
 def find_rules(rows: LabelledRows) -> list[Rule]:
-    prepared, features = rows.prepared, rows.prepared.recipe.features
+    prepared, sample = rows.prepared, _sample(rows)
+    used = slice(None) if prepared.used.all() else prepared.used  # a slice makes no copy
     trait_of = {trait.feature.column: trait for trait in rows.profile.clustered}
     columns = [
-        feature.filled(values[prepared.used]) * _units_per_value(trait_of[feature.column])
+        _Column(feature, trait_of[feature.column], values[used], sample)
         for feature, values in prepared.recipe.values(prepared.table)
     ]
     weights = np.ones(len(rows.labels)) if prepared.weights is None else prepared.weights
-    sample = _sample(rows)
     points = prepared.points[sample]
     spreads = points.std(axis=0)
     gaps = np.abs(rows.centroids - points.mean(axis=0)) / np.where(spreads > 0, spreads, inf)
     rules = []
     for segment in range(rows.k):
         inside, meets = rows.labels == segment, np.ones(len(rows.labels), bool)
-        candidates = _candidates(columns, gaps[segment], sample)
-        bounds = _best_branch(candidates, inside[sample], weights[sample])
-        conditions = []
-        for index, (above, up_to) in bounds.items():
-            meets &= (columns[index] > above) & (columns[index] <= up_to)
-            trait = trait_of[features[index].column]
-            if features[index].level is None:
-                condition = _range_condition(trait, above, up_to, columns[index].min())
-            else:
-                condition = _level_condition(features[index], features, is_present=above > -inf)
-            conditions.append(f"{_title(trait, rows.profile)} {condition}")
-        hits, meeting, members = (weights[mask].sum() for mask in (meets & inside, meets, inside))
-        text = " and ".join(conditions) or "No simple rule"
-        rules.append(Rule(text, float(hits / (meeting or 1)), float(hits / (members or 1))))
+        bounds = _best_branch(_candidates(columns, gaps[segment]), inside[sample], weights[sample])
+        for column, (above, up_to) in bounds.items():
+            meets &= (column.values > above) & (column.values <= up_to)
+        text = " and ".join(_condition(column, *limits, rows) for column, limits in bounds.items())
+        hits, meeting, members = (
+            (weights * mask).sum() for mask in (meets & inside, meets, inside)
+        )
+        right, finds = float(hits / (meeting or 1)), float(hits / (members or 1))
+        rules.append(Rule(text or "No simple rule", right, finds))
     return rules
-
-
-def _units_per_value(trait: FeatureProfile) -> int:
-    """A cut should be round in the unit that it is shown in."""
-    return time_unit(trait)[1] if trait.kind == "duration" else 1
 
 
 def _sample(rows: LabelledRows) -> Ints:
@@ -81,21 +97,18 @@ def _sample(rows: LabelledRows) -> Ints:
     return np.concatenate(parts)
 
 
-def _candidates(columns: list[Floats], gaps: Floats, sample: Ints) -> dict[int, Floats]:
-    """The sample of the columns in which a segment is furthest from everyone, by their index."""
-    furthest = np.argsort(-gaps.round(9), kind="stable")[:CANDIDATE_COLUMNS]
-    distinct: dict[bytes, int] = {}  # of columns that repeat each other, the first is kept
-    for index in furthest.tolist():
-        distinct.setdefault(columns[index][sample].tobytes(), index)
-    return {index: columns[index][sample] for index in distinct.values()}
+def _candidates(columns: list[_Column], gaps: Floats) -> list[_Column]:
+    """Those in which a segment is furthest from everyone. Of equal columns, the first is kept."""
+    distinct: dict[bytes, _Column] = {}
+    for index in np.argsort(-gaps.round(9), kind="stable")[:CANDIDATE_COLUMNS]:
+        distinct.setdefault(columns[index].sampled.tobytes(), columns[index])
+    return list(distinct.values())
 
 
-def _best_branch(columns: dict[int, Floats], inside: Mask, weights: Floats) -> Bounds:
-    ordered = {index: np.sort(column) for index, column in columns.items()}
-    # The tree works in single precision, which ranks survive and large amounts do not.
-    ranks = np.column_stack([np.searchsorted(ordered[index], columns[index]) for index in columns])
+def _best_branch(columns: list[_Column], inside: Mask, weights: Floats) -> Bounds:
+    ranks = np.column_stack([column.ranks for column in columns])
     tree = second_process.submit(decision_tree, ranks, inside, weights, MOST_CONDITIONS)()
-    indices, members = list(columns), weights[inside].sum()
+    members = weights[inside].sum()
 
     def branches(node: int, bounds: Bounds) -> Iterator[tuple[float, Bounds]]:
         rows = tree.weight[node]
@@ -103,11 +116,11 @@ def _best_branch(columns: dict[int, Floats], inside: Mask, weights: Floats) -> B
             f1 = 2 * rows * tree.share_inside[node] / (rows + members)
             yield f1 - COST_OF_A_CONDITION * np.isfinite([*bounds.values()]).sum(), bounds
         if tree.left[node] >= 0:
-            index = indices[tree.column[node]]
-            cut = _round_cut(ordered[index], tree.threshold[node])
-            above, up_to = bounds.get(index, (-inf, inf))
-            yield from branches(tree.left[node], bounds | {index: (above, cut)})
-            yield from branches(tree.right[node], bounds | {index: (cut, up_to)})
+            column = columns[tree.column[node]]
+            cut = _round_cut(column.ordered, tree.threshold[node])
+            above, up_to = bounds.get(column, (-inf, inf))
+            yield from branches(tree.left[node], bounds | {column: (above, cut)})
+            yield from branches(tree.right[node], bounds | {column: (cut, up_to)})
 
     return max(branches(0, {}), key=lambda branch: branch[0], default=(0, {}))[1]
 
@@ -128,10 +141,14 @@ def _round_cut(ordered: Floats, rank: float) -> float:
     return middle
 
 
-def _title(trait: FeatureProfile, profile: Profile) -> str:
-    text = measure_name(trait, profile)
-    text = capitalised(f"number of {text}" if trait.label.is_count else text)
-    return quoted(text) if trait.label.is_question else text
+def _condition(column: _Column, above: float, up_to: float, rows: LabelledRows) -> str:
+    label, name = column.trait.label, measure_name(column.trait, rows.profile)
+    name = capitalised(f"number of {name}" if label.is_count else name)
+    name = quoted(name) if label.is_question else name
+    if column.feature.level is None:
+        return f"{name} {_range_condition(column, above, up_to)}"
+    features = rows.prepared.recipe.features
+    return f"{name} {_level_condition(column.feature, features, is_present=above > -inf)}"
 
 
 def _level_condition(feature: Feature, features: list[Feature], is_present: bool) -> str:
@@ -143,15 +160,17 @@ def _level_condition(feature: Feature, features: list[Feature], is_present: bool
     return f"is {'other than' if is_denial else 'not'} {feature.level}"
 
 
-def _range_condition(trait: FeatureProfile, above: float, up_to: float, lowest: float) -> str:
+def _range_condition(column: _Column, above: float, up_to: float) -> str:
+    trait = column.trait
+
     def shown(cut: float) -> str:
         is_whole = trait.feature.since or trait.kind == "year"
-        value = floor(cut) if is_whole else cut / _units_per_value(trait)
+        value = floor(cut) if is_whole else cut / column.units
         return with_unit(trait, value, ALL_DIGITS)
 
     if trait.feature.since:  # the more days, the earlier the date
         limits = {"on or after": up_to, "before": above}
-    elif up_to == lowest:
+    elif up_to == column.values.min():
         limits = {"is": up_to}
     else:
         limits = {"over": above, "up to": up_to}

@@ -75,14 +75,15 @@ class Members:
         groups = [self._distribution(feature, values, rows) for rows in self.rows]
         everyone = self._distribution(feature, values, self.everyone)
         masses, totals = np.array([(group.mass, group.sum()) for group in groups]).T
-        mass = masses.sum() or 1.0
-        with np.errstate(invalid="ignore"):
-            means, mean = totals / masses, everyone.mean()
+        mass, mean = masses.sum() or 1.0, everyone.mean()
         # Scores come from the logged and capped values, so that one absurd value marks no segment.
-        prepared = feature.transform(everyone.values)
-        centre = everyone.sum(prepared) / mass
-        spread = np.sqrt(everyone.sum((prepared - centre) ** 2) / mass) or 1.0
-        centres = np.array([group.mean(feature.transform(group.values)) for group in groups])
+        prepared = [group.changed_to(feature.transform(group.values)) for group in groups]
+        prepared_totals = np.array([group.sum() for group in prepared])
+        centre = prepared_totals.sum() / mass
+        squares = sum(group.sum((group.values - centre) ** 2) for group in prepared)
+        spread = np.sqrt(squares / mass) or 1.0
+        with np.errstate(invalid="ignore"):  # a segment may have no value
+            means, centres = totals / masses, prepared_totals / masses
         scores = np.where(masses > 0, (centres - centre) / spread, 0).round(9)
         mean_gaps = feature.transform(means) - feature.transform(np.array([mean]))
         return Statistics(
