@@ -19,6 +19,7 @@ from xlcluster.templating.values import EXACT_INTEGERS, Values, is_text, plain, 
 
 EMPTY = "/>"
 LONGEST_TEXT = 32_767  # in UTF-16 units, of which a character takes one or two
+_ALWAYS_FITS = LONGEST_TEXT // 2  # characters
 _BEFORE_TEXT, _AFTER_TEXT = ' t="inlineStr"><is><t xml:space="preserve">', "</t></is></c>"
 _NEEDS_ESCAPING = re.compile(r"[&<>\x00-\x1f\ud800-\udfff\ufffe\uffff]|_x")
 _EPOCH_1900, _EPOCH_1904 = np.datetime64("1899-12-30"), np.datetime64("1904-01-01")
@@ -40,7 +41,7 @@ def _scalar(text: str) -> pa.StringScalar:
 
 def clipped(text: str) -> str:
     """As much of the text as a cell holds."""
-    if 2 * len(text) <= LONGEST_TEXT:
+    if len(text) <= _ALWAYS_FITS:
         return text
     units = text.encode("utf-16-le", "surrogatepass")
     if len(units) <= 2 * LONGEST_TEXT:
@@ -57,9 +58,15 @@ def text_body(text: str) -> str:
 
 
 def text_bodies(texts: Values) -> pa.StringArray:
-    escaped = {text: xml_text(clipped(text)) for text in set(texts) if text}
-    contents = pa.array(list(map(escaped.get, texts)), pa.string())
-    return concatenated(_BEFORE_TEXT, contents, _AFTER_TEXT).fill_null(_scalar(EMPTY))
+    """Most columns have nothing to escape or to clip, which one look at all their text shows."""
+    contents = [text or None for text in texts]
+    distinct = set(filter(None, contents))
+    longest = max(map(len, distinct), default=0)
+    if _NEEDS_ESCAPING.search("".join(distinct)) or longest > _ALWAYS_FITS:
+        escaped = {text: xml_text(clipped(text)) for text in distinct}
+        contents = [escaped[text] if text else None for text in contents]
+    bodies = concatenated(_BEFORE_TEXT, pa.array(contents, pa.string()), _AFTER_TEXT)
+    return bodies.fill_null(_scalar(EMPTY))
 
 
 def _number_bodies(numbers: Floats) -> pa.StringArray:
