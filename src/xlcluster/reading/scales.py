@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pandas as pd
 
 from xlcluster.assumptions import Assumption
@@ -202,10 +203,10 @@ def _with_scale(table: Table, answers: dict[str, Answers], scale: str) -> Table:
     values = {answer: value_of(answer, scale) for given in answers.values() for answer in given}
     columns = {}
     for name in answers:
-        cells = table.cells(name)
-        by_cell = {cell: values.get(as_text(cell)) for cell in cells.dropna().unique()}
-        column = pd.Series(cells.map(by_cell), dtype=float)
-        columns[name] = column.mask(cells.isna(), 0.0) if scale == TICKS else column
+        codes, distinct = table.cells(name).array.factorize()
+        blank = 0.0 if scale == TICKS else None
+        by_code = np.array([*(values.get(as_text(cell)) for cell in distinct), blank], float)
+        columns[name] = pd.Series(by_code[codes])
     known = sorted((value, answer) for answer, value in values.items() if value is not None)
     if scale == TICKS or not known:
         decided = f"In {quoted_list(answers)}, a mark counts as yes and a blank as no"

@@ -135,10 +135,8 @@ class Table:
 
     def with_values(self, values: Mapping[str, "pd.Series"], keep_typed: bool = True) -> Self:
         """With these columns read anew. What was typed is still what is written back."""
-        frame = self.frame.copy(deep=False)
-        for name, column in values.items():
-            frame[name] = column
-        typed = {name: self.cells(name).astype(object) for name in values} if keep_typed else {}
+        frame = pd.DataFrame({**self.columns, **values}, copy=False)
+        typed = {name: self.cells(name) for name in values} if keep_typed else {}
         return replace(self, frame=frame, verbatim={**self.verbatim, **typed})
 
     def remembering(self, topic: str, readings: Mapping[str, str]) -> Self:
