@@ -138,7 +138,7 @@ def count_kinds(baskets: Baskets, item_count: int, most: int) -> int | None:
 
     The silhouette would miss those who buy a bit of everything, as they lie between the others.
     """
-    purchases_each = len(baskets.buyers) // np.count_nonzero(np.bincount(baskets.buyers))
+    purchases_each = len(baskets.buyers) // int(np.count_nonzero(np.bincount(baskets.buyers)))
     sample = baskets.sample(SAMPLE_BUYERS * purchases_each)
     buyers, _, weights = sample
     shares = sample.shares(buyers.max() + 1, item_count)
