@@ -64,7 +64,7 @@ def test_a_typed_name_reaches_the_headline_and_the_chart(report, tmp_path):
             data = source.read(part)
             if part == "xl/worksheets/sheet1.xml":  # only the table's own cells
                 for index, name in enumerate(result.names):
-                    data = data.replace(f"<t>{name}</t>".encode(), f"<t>Typed{index}</t>".encode())
+                    data = data.replace(f">{name}</t>".encode(), f">Typed{index}</t>".encode())
             typed.writestr(part, data)
     pdf = office.convert(tmp_path / "typed.xlsx", "pdf", tmp_path)
     command = [needs.program("pdftotext"), "-l", "1", pdf, "-"]
