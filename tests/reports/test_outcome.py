@@ -77,6 +77,11 @@ def test_a_category_is_judged_by_its_telling_level(case, others, words):
     assert words in shown(result, "headline")
 
 
+def test_an_intent_is_said_of_those_who_have_it():
+    frame = CHURN.rename(columns={"Churn": "Would switch"})
+    assert "of those who would switch." in shown(segment(frame, outcome="Would switch"), "headline")
+
+
 def test_an_outcome_that_does_not_differ_names_no_leader():
     even = SHOPPERS.groupby([YOUNG, OLD]).cumcount() % 5 == 0
     headline = shown(segment(SHOPPERS.assign(Exited=1 * even)), "headline")

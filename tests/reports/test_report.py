@@ -26,7 +26,7 @@ SHEETS = [
 
 def noise(rows, columns, name="Column {}"):
     values = np.random.default_rng(0).lognormal(size=(rows, columns))
-    return pd.DataFrame(values, columns=[name.format(place) for place in range(columns)])
+    return pd.DataFrame(values, columns=[name.format(index) for index in range(columns)])
 
 
 @pytest.fixture(scope="module")

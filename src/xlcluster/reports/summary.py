@@ -137,12 +137,12 @@ def segments_note(result: Result) -> Value:
     if any(not trait.is_level and trait.kind != "rating" for trait in profile.clustered):
         notes.append("Figures are medians, unless they say “mean”.")
     if profile.is_weighted:
-        notes.append(f"Shares and figures are weighted by {result.model.recipe.row_weight}.")
+        notes.append(f"Shares and figures are weighted by '{result.model.recipe.row_weight}'.")
     if len(profile.value) > 1 and not result.rows.customers:
         columns = listed(trait.label.text for trait in profile.value)
         notes.append(f"{capitalised(value_name(result))} is the sum of {columns}.")
     if outcome := result.rows.outcome:
-        notes.append(f"{outcome.column} played no part in finding the segments.")
+        notes.append(f"'{outcome.column}' played no part in finding the segments.")
     return " ".join(notes)
 
 

@@ -53,6 +53,10 @@ class RfmAnalysis(Analysis):
     def names(self, rows: LabelledRows) -> list[str]:
         return names_and_actions(rows)[0]
 
+    def basis(self, rows: LabelledRows) -> str:
+        columns = tuple(decision.name for decision in rows.prepared.recipe.clustered)
+        return "recency, frequency and monetary value" if columns == MEASURES else ""
+
     def marks(self, rows: LabelledRows) -> list[str]:
         """All three figures, since a name may rest on one that is close to everyone's."""
         traits = [trait for trait in rows.profile.traits if trait.feature.name in MEASURES]

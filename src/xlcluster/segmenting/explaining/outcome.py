@@ -42,6 +42,10 @@ class Outcome:
         """What `shares` are shares of: "those who churned", "total claims"."""
         if not self.trait.is_level:
             return f"total {self.trait.label.text.removeprefix('total ')}"
+        label = self.trait.label
+        is_intent = label.words[0] in ("would", "will") and not label.is_question
+        if is_intent and self._is_yes and "you" not in label.words:  # as in "Would recommend"
+            return f"those who {label.text}"
         return f"those who {self._event}" if self._event else f"the “{self._title}” cases"
 
     def frame(self) -> pd.DataFrame:
