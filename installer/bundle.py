@@ -15,14 +15,8 @@ SITE_PACKAGES = "Lib/site-packages"
 _PROPRIETARY = ("xlwings/pro", "xlwings/xlwingslib*")
 _UNUSED_IN_PYTHON = (
     *("bin", "conda-meta", "etc", "include", "Library", "libs", "Scripts", "share", "Tools"),
-    *(
-        "DLLs/_*test*",
-        "DLLs/_sqlite3*",
-        "Lib/sqlite3",
-        "DLLs/_tkinter*",
-        "DLLs/xxlimited*",
-        "pythonw.exe",
-    ),
+    *("DLLs/_*test*", "DLLs/_sqlite3*", "DLLs/_tkinter*", "DLLs/xxlimited*"),
+    *("Lib/sqlite3", "pythonw.exe"),
     *("Lib/ensurepip", "Lib/idlelib", "Lib/test", "Lib/tkinter", "Lib/turtledemo", "Lib/venv"),
 )
 _UNUSED_IN_WHEELS = (

@@ -90,8 +90,8 @@ def test_formulas_give_the_labels_of_find_segments(desk, method, spills, buyers)
     desk.excel.spills = spills
     for k in (3, 4):
         assert desk.click("formulas", "Buyers!A1", k=k, method=method) == ""
-    found = desk["Buyers!F2:I401"].value
-    assert found == [
+    shown = desk["Buyers!F2:I401"].value
+    assert shown == [
         [None, *pair, None]
         for pair in labels(buyers, k=4, method=None if method == "auto" else method)
     ]

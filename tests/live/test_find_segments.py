@@ -97,10 +97,10 @@ def test_selecting_some_rows_clears_the_labels_of_the_others(desk, buyers):
     desk.open({"Buyers": buyers})
     desk.click("find", "Buyers!A1")
     desk.click("find", "Buyers!B102:E201", k=3)
-    found = desk["Buyers!F1:F401"].value
-    assert found[101:201] == [number for number, _ in labels(buyers.iloc[100:200, 1:], k=3)]
-    assert found[0] == "Cluster"
-    assert set(found[1:101] + found[201:]) == {None}
+    shown = desk["Buyers!F1:F401"].value
+    assert shown[101:201] == [number for number, _ in labels(buyers.iloc[100:200, 1:], k=3)]
+    assert shown[0] == "Cluster"
+    assert set(shown[1:101] + shown[201:]) == {None}
 
 
 def test_an_untidy_sheet_gives_the_segments_of_the_clean_one(desk, buyers):
@@ -219,7 +219,7 @@ def test_the_users_own_summary_sheet_and_segment_column_stay_theirs(desk, buyers
 def test_two_data_sets_keep_their_own_labels_and_sheets(desk, buyers, layout):
     other = demo.buyers(seed=1)
     north, south = rows_of(buyers), rows_of(other)
-    sheets, corner, found = {
+    sheets, corner, second_labels = {
         "two sheets": ({"N": north, "S": south}, "S!A1", "S!F2:G401"),
         "side by side": (
             {"N": [[*a, None, *b] for a, b in zip(north, south, strict=True)]},
@@ -238,7 +238,7 @@ def test_two_data_sets_keep_their_own_labels_and_sheets(desk, buyers, layout):
     names = desk.sheet_names
     assert desk.click("find", "Summary (2)!A1", k=4) == ""
     assert desk["N!F2:G401"].value == labels(buyers, k=3)
-    assert desk[found].value == labels(other, k=4)
+    assert desk[second_labels].value == labels(other, k=4)
     assert (desk.grid("Summary"), desk.sheet_names) == (summary, names)
 
 

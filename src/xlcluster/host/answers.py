@@ -48,12 +48,12 @@ def _for_excel(rows: Grid) -> Grid:
     for row in rows:
         for cell in row:
             if type(cell) is Gap or (type(cell) is str and 2 * len(cell) > LONGEST_TEXT):
-                row[:] = map(_carried, row)
+                row[:] = map(_cell_for_excel, row)
                 break
     return rows
 
 
-def _carried(cell: object) -> object:
+def _cell_for_excel(cell: object) -> object:
     if type(cell) is Gap:
         return None
     if not isinstance(cell, str):

@@ -36,11 +36,11 @@ def build_addin() -> bytes:
 def build_script() -> bytes:
     """The AppleScript through which Excel for Mac starts this Python."""
     # AppleScript escapes text as JSON does, and reads UTF-16 whatever the system's language.
-    blanks = {
+    fillings = {
         "python": json.dumps(sys.executable, ensure_ascii=False),
         "arguments": " ".join([*launch.FLAGS, "-m", launch.SERVER]),
     }
-    script = vba.filled_source(vba.SCRIPT_NAME, blanks)
+    script = vba.filled_source(vba.SCRIPT_NAME, fillings)
     return script.encode("ascii" if script.isascii() else "utf-16")
 
 

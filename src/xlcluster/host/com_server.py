@@ -22,6 +22,7 @@ import win32process  # noqa: E402
 from win32com.server import policy, util  # noqa: E402
 
 _POLL_SECONDS = 0.03  # shorter than a key press
+_KEY_IS_DOWN = 0x8000
 
 
 class Server:
@@ -66,7 +67,7 @@ def _watching_for_escape(excel_process: int) -> Iterator[Event]:
 
     def watch() -> None:
         while not finished.wait(_POLL_SECONDS):
-            is_down = win32api.GetAsyncKeyState(win32con.VK_ESCAPE) & 0x8000
+            is_down = win32api.GetAsyncKeyState(win32con.VK_ESCAPE) & _KEY_IS_DOWN
             if is_down and _process_of(win32gui.GetForegroundWindow()) == excel_process:
                 escape.set()
 

@@ -1,7 +1,6 @@
 """Checks each link from Excel to Python, and names the fix for any that is broken."""
 
 import io
-import struct
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +17,7 @@ MAC_EXCEL = Path("/Applications/Microsoft Excel.app")
 LOG_LINES = 20
 _EXCEL_MISSING = "Excel was not found; install the desktop version, 2016 or newer."
 # INERTIA({1;3},1), packed as the VBA packs it. The answer is 2.
-_TRIAL = ("INERTIA", (([[1.0], [3.0]],), (1.0,), (None,)), 0)
+_TEST_CALL = ("INERTIA", (([[1.0], [3.0]],), (1.0,), (None,)), 0)
 
 
 class Check(NamedTuple):
@@ -101,12 +100,14 @@ def _bridge() -> str:
         from xlcluster.host import windows
 
         launch.check_dll()
-        dll = launch.dll_folder() / launch.dll_name(8 * struct.calcsize("P"))
+        dll = launch.dll_folder() / launch.dll_name(64 if sys.maxsize > 2**32 else 32)
         server = windows.start_server(str(dll), launch.windows_command())
-        _, inertia, reason = server.Answer("formula", _TRIAL)
+        _, inertia, reason = server.Answer("formula", _TEST_CALL)
         route = "xlwings' DLL and COM"
     else:
-        reply = mac.ask(mac.start_server(install.mac_script()), "formula", wire.array_bytes(_TRIAL))
+        reply = mac.ask(
+            mac.start_server(install.mac_script()), "formula", wire.array_bytes(_TEST_CALL)
+        )
         _, inertia, reason = wire.read_array(io.BytesIO(reply))
         route = "the AppleScript and curl"
     if inertia != 2:

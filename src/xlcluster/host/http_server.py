@@ -124,7 +124,7 @@ def serve(excel_process: str) -> None:
     """Answer until Excel ends. Buttons run on the main thread, where Apple events are at home."""
     process_id = int(excel_process)
     server = Server()
-    _greet(server.greeting)
+    _print_greeting(server.greeting)
     Thread(target=server.serve_forever, daemon=True).start()
     Thread(target=_end_with, args=(process_id, server), daemon=True).start()
     while True:
@@ -132,7 +132,7 @@ def serve(excel_process: str) -> None:
             Thread(target=mac.show_message, args=(message,), daemon=True).start()
 
 
-def _greet(greeting: str) -> None:
+def _print_greeting(greeting: str) -> None:
     """The AppleScript returns our last line, once we have let go of its pipe."""
     print(greeting, flush=True)
     nowhere = os.open(os.devnull, os.O_WRONLY)

@@ -44,19 +44,17 @@ def check_not_store_python() -> None:
 
 def windows_command() -> str:
     """The server's command line. The DLL fills in $(CLSID), and no shell reads it."""
-    return f'"{passable(Path(sys.executable))}" {" ".join(FLAGS)} -m {SERVER} $(CLSID)'
+    return f'"{path_for_dll(Path(sys.executable))}" {" ".join(FLAGS)} -m {SERVER} $(CLSID)'
 
 
-def passable(path: Path) -> str:
+def path_for_dll(path: Path) -> str:
     """The path, or else its 8.3 alias, as the DLL takes ANSI text and expands any $(name) in it."""
     if sys.platform == "win32":
         from win32api import GetShortPathName
 
         for spelling in (str(path), GetShortPathName(str(path))):
-            if (
-                "$(" not in spelling
-                and spelling.encode("mbcs", "replace").decode("mbcs") == spelling
-            ):
+            is_ansi = spelling.encode("mbcs", "replace").decode("mbcs") == spelling
+            if is_ansi and "$(" not in spelling:
                 return spelling
         raise ClusterError(
             f"Excel cannot start a Python in {path}, because of the characters in that name; "

@@ -9,6 +9,8 @@ from pathlib import Path
 
 MAX_BYTES = 64_000
 KEPT_LINES = 100
+_PACKAGE = Path(__file__).parents[1]
+_OUR_FRAMES = 3  # of a traceback, besides its last
 # An error's message may quote a cell, so only its type and these codes are logged.
 _CODES = ("errno", "hresult", "errornumber")
 
@@ -35,7 +37,7 @@ def record(event: str) -> None:
 
 
 def record_failure(work: str, failure: BaseException) -> None:
-    record(f"{work} failed: {_outline(failure)}")
+    record(f"{work} failed: {_summary(failure)}")
 
 
 def recent(count: int) -> list[str]:
@@ -45,11 +47,12 @@ def recent(count: int) -> list[str]:
         return []
 
 
-def _outline(failure: BaseException) -> str:
+def _summary(failure: BaseException) -> str:
     """Such as "OSError 28 at job.py:40 > scratch.py:12", and the same for its cause."""
     codes = [str(code) for name in _CODES if type(code := getattr(failure, name, None)) is int]
     frames = traceback.extract_tb(failure.__traceback__)
-    ours = [frame for frame in frames[:-1] if "xlcluster" in Path(frame.filename).parts[-3:]]
-    lines = [f"{Path(frame.filename).name}:{frame.lineno}" for frame in ours[-3:] + frames[-1:]]
-    outline = " ".join([type(failure).__name__, *codes, "at", " > ".join(lines)])
-    return f"{outline}, from {_outline(failure.__cause__)}" if failure.__cause__ else outline
+    ours = [frame for frame in frames[:-1] if Path(frame.filename).is_relative_to(_PACKAGE)]
+    shown = ours[-_OUR_FRAMES:] + frames[-1:]
+    lines = [f"{Path(frame.filename).name}:{frame.lineno}" for frame in shown]
+    summary = " ".join([type(failure).__name__, *codes, "at", " > ".join(lines)])
+    return f"{summary}, from {_summary(failure.__cause__)}" if failure.__cause__ else summary

@@ -1,6 +1,7 @@
 """The add-in's VBA: the sources in addin/, filled in for this Python, and formula wrappers."""
 
 import re
+from array import array
 from importlib.metadata import version
 from importlib.resources import files
 
@@ -12,13 +13,14 @@ from xlcluster.live import ADDIN_NAME
 SOURCES = files("xlcluster.addin")
 SCRIPT_NAME = "xlcluster.applescript"
 CATEGORY = "Clustering"
+_PRINTABLE = range(ord(" "), ord("~") + 1)
 
 
 def modules() -> dict[str, str]:
     """Each module's source by name."""
-    blanks = {
+    fillings = {
         "xlwings": version("xlwings"),
-        "dll_folder": literal(launch.passable(launch.dll_folder())),
+        "dll_folder": literal(launch.path_for_dll(launch.dll_folder())),
         "command": literal(launch.windows_command()),
         "script": SCRIPT_NAME,
         "log": literal(str(log.log_path())),
@@ -28,21 +30,20 @@ def modules() -> dict[str, str]:
         "too_many_cells": literal(TOO_MANY_CELLS),
     }
     names = sorted(each.name for each in SOURCES.iterdir() if each.name.endswith((".bas", ".cls")))
-    written = {name.partition(".")[0]: filled_source(name, blanks) for name in names}
+    written = {name.partition(".")[0]: filled_source(name, fillings) for name in names}
     return written | {"Formulas": _wrappers(), "FormulaHelp": _help()}
 
 
-def filled_source(name: str, blanks: dict[str, str]) -> str:
+def filled_source(name: str, fillings: dict[str, str]) -> str:
     """A file of addin/, with each lower-case {name} filled in."""
     source = (SOURCES / name).read_text(encoding="ascii")
-    return re.sub(r"\{([a-z_]+)\}", lambda blank: blanks[blank[1]], source)
+    return re.sub(r"\{([a-z_]+)\}", lambda match: fillings[match[1]], source)
 
 
 def literal(text: str) -> str:
     """An ASCII expression for any text, so that it reads the same in every code page."""
-    quoted = text.replace('"', '""').encode("utf-16-le")
-    units = (int.from_bytes(quoted[i : i + 2], "little") for i in range(0, len(quoted), 2))
-    body = "".join(chr(unit) if 32 <= unit < 127 else f'" & ChrW({unit}) & "' for unit in units)
+    units = array("H", text.replace('"', '""').encode("utf-16-le"))
+    body = "".join(chr(unit) if unit in _PRINTABLE else f'" & ChrW({unit}) & "' for unit in units)
     return '"' + body.replace(') & "" & ChrW', ") & ChrW") + '"'
 
 

@@ -43,6 +43,9 @@ _GROUP_POLICY = r"Software\Policies\Microsoft\Windows Defender"
 _LOCAL_SETTINGS = r"Software\Microsoft\Windows Defender"
 _BLOCK, _WARN = "1", "6"  # a rule's other states only record what it would have done
 
+_VARIANT = struct.Struct("8xP8x")  # COM's VARIANT: its type, a pointer, and room for another
+_START_IF_NEEDED = 1
+
 
 def has_excel() -> bool:
     return any(_values(winreg.HKEY_CLASSES_ROOT, r"Excel.Application\CLSID"))
@@ -88,9 +91,10 @@ def start_server(dll: str, command: str) -> Any:
     use_own_com_cache()
     from win32com.client import Dispatch
 
-    variant = ctypes.create_string_buffer(24)
-    failed = ctypes.WinDLL(dll).XLPyDLLActivateAuto(variant, command.encode("mbcs"), 1)
-    (pointer,) = struct.unpack_from("8xP", variant)
+    variant = ctypes.create_string_buffer(_VARIANT.size)
+    activate = ctypes.WinDLL(dll).XLPyDLLActivateAuto
+    failed = activate(variant, command.encode("mbcs"), _START_IF_NEEDED)
+    (pointer,) = _VARIANT.unpack(variant)  # to the server, or else to the cause as text
     if failed:
         cause = ctypes.wstring_at(pointer).partition("\nCommand:")[0]
         raise ClusterError(
