@@ -226,6 +226,9 @@ def test_order_fields_on_the_first_line_only():
     customers, orders, money = LESS_A_FIFTH
     assert totals(export) == (customers, orders, money - orders)
     assert totals(pd.concat([export, export[-60:]])) == totals(export)
+    earlier = export[export["Name"] >= "#1170"].copy()
+    earlier.loc[first, ["Financial Status", "Refunded Amount"]] = "pending", 0.0
+    assert totals(pd.concat([earlier, export])) == totals(export)
     assert totals(export, exclude=["refunded"], keep=["refunded"]) == totals(export)
 
 
