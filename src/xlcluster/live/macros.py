@@ -1,5 +1,6 @@
 """The one entry that every ribbon button calls."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 
@@ -75,6 +76,7 @@ def run(action: str, book_name: str, settings: str, *, app: App) -> str:
             "or click Example."
         )
     quiet = {"screen_updating": False, "display_alerts": False, "enable_events": False}
+    gc.disable()  # a large sheet is millions of small lists, and none of them is in a cycle
     try:
         with (
             excel_settings(app, status_bar="Starting...", **quiet),
@@ -85,3 +87,5 @@ def run(action: str, book_name: str, settings: str, *, app: App) -> str:
         raise
     except ClusterError as error:
         return error.worded(questions.as_ribbon_control)
+    finally:
+        gc.enable()
