@@ -174,6 +174,14 @@ def test_a_surveys_weight_under_any_header(factor, random):
     assert used(frame[questions].assign(Paino=factor * quotas / quotas.mean())) == questions
 
 
+def test_an_index_that_averages_1_is_a_measure_outside_a_survey(random):
+    spend = money(random)
+    assert used(pd.DataFrame({"Vs peers": spend / spend.mean(), "Spend": money(random)})) == [
+        "Vs peers",
+        "Spend",
+    ]
+
+
 def test_the_day_of_a_systems_last_sync_is_not_clustered_on(random):
     days = pd.date_range("2025-01-01", periods=ROWS)
     assert used(pd.DataFrame({"Joined": days, "LastModifiedDate": days})) == ["Joined"]

@@ -52,9 +52,13 @@ def test_naming_the_columns_overrules():
         ("Agency", [f"{name} Marketing" for name in ("Ash", "Elm", "Oak", "Yew")]),
         ("Customer", ["Cash Stores", "Net World", "Oak Insurance", "Elm Research"]),
         ("Team", ["Sales", "Marketing", "Research", "Legal", "Support", "Design", "Works"]),
+        ("Cost centre", ["Sales", "Marketing", "Payroll", "Shipping", "Revenue", "IT"]),
+        ("Product", ["Home loan", "Credit card", "Savings", "Pension", "Fixed income"]),
+        (None, ["Ash Marketing", "Elm Freight", "Oak Insurance", "Yew Shipping"]),
+        ("Region", ["North:", "South:", "East:", "West:"]),
     ],
 )
-def test_firms_with_words_for_money_are_a_table(header, labels):
+def test_rows_named_with_words_for_money_are_a_table(header, labels):
     assert len(prepare(read_grid(figures(header, labels))).points) == len(labels)
 
 

@@ -99,10 +99,9 @@ def _count_dummies(ticks: list[Mask]) -> int:
 
 def is_survey_weight(table: Table, name: str, is_survey: bool) -> bool:
     """Weights average 1, which kilograms seldom do, and are calculated to many decimals."""
-    low, high = table.ranges[name]
+    low, _ = table.ranges[name]
     is_headed_so = mentions(name, "survey_weights")
-    may_average_1 = low < 1 < high and not names_a_measure(name)
-    if low < 0 or not (is_headed_so or is_survey or may_average_1):
+    if low < 0 or not (is_headed_so or is_survey):
         return False
     values = known(table.numbers[name])
     distance = abs(values.mean() - 1)
@@ -111,8 +110,8 @@ def is_survey_weight(table: Table, name: str, is_survey: bool) -> bool:
         has_unit = not _UNITS.isdisjoint(words(name))
         return bool((sample % 1).any() and not has_unit and (is_survey or distance < 0.01))
     if distance < _EXACTLY_1:
-        return bool((sample % 1).any() and (is_survey or len(values) >= _SAMPLE_ROWS))
-    if not is_survey or names_a_measure(name) or np.mean(sample.round(2) != sample) < 0.5:
+        return bool((sample % 1).any())
+    if names_a_measure(name) or np.mean(sample.round(2) != sample) < 0.5:
         return False
     # Weights that gross up to a population are large, and shared by all in one quota.
     is_grossed_up = low > HIGHEST_RATING and len(np.unique(sample)) < len(sample) / 2

@@ -4,13 +4,12 @@ from collections import Counter
 
 from xlcluster.reading.layout import CellKind, kind_of_cell
 from xlcluster.reading.table import Table
-from xlcluster.reading.vocabulary import mentions, words
+from xlcluster.reading.vocabulary import mentions
 
 _MOST_ROWS = 200
-_LABELS_TRIED = 12
-_FEWEST_ITEMS = 3  # different ones, as a list of firms may all end in "Marketing"
-_LEAST_ITEMS = 0.5  # of the labels
-_LINE_ITEMS = ("line_items", "takings", "other_money", "totals")
+_FEWEST_LABELS = 3
+_FEWEST_STATEMENT_LINES = 2
+_LEAST_STATEMENT_LINES = 0.1  # of the labels
 _FULL = 0.9  # of a column's cells
 _OF_ONE_KIND = 0.7
 
@@ -21,35 +20,25 @@ def why_no_table(table: Table) -> str | None:
         return None
     header, labels = _row_labels(table)
     if labels and not mentions(header, "buyer", "label_name", "remarks"):
-        if items := _line_items(labels):
-            return f"its rows are figures such as '{items[0]}' and '{items[1]}'"
-        are_captions = sum(label.endswith(":") for label in labels) > len(labels) / 2
+        lines = sorted({label for label in labels if mentions(label, "statement_lines")})
+        if len(lines) >= max(_FEWEST_STATEMENT_LINES, _LEAST_STATEMENT_LINES * len(labels)):
+            return f"its rows are figures such as '{lines[0]}' and '{lines[1]}'"
         beside = [name for name in table.names if name != header]
-        if beside and (are_captions or all(_is_mixed(table, name) for name in beside)):
+        captions = sum(label.endswith(":") for label in labels)
+        are_captions = len(beside) == 1 and captions > len(labels) / 2
+        if are_captions or (beside and all(_is_mixed(table, name) for name in beside)):
             return f"its rows are the fields of a form, such as '{labels[0]}'"
     return "its cells are scattered, and most have no header" if _is_scattered(table) else None
 
 
 def _row_labels(table: Table) -> tuple[str, list[str]]:
-    """The header and top labels of the first column of texts that mostly differ."""
+    """The header and labels of the first column of texts that mostly differ."""
     for name, column in table.columns.items():
         if column.dtype.kind == "O":
-            labels = column.array[table.filled[name]][:_LABELS_TRIED].tolist()
-            if len(labels) >= _FEWEST_ITEMS and len(set(labels)) > len(labels) / 2:
+            labels = column.array[table.filled[name]].tolist()
+            if len(labels) >= _FEWEST_LABELS and len(set(labels)) > len(labels) / 2:
                 return name, labels
     return "", []
-
-
-def _line_items(labels: list[str]) -> list[str]:
-    """The labels that begin or end as an account's name does, if most do."""
-    items, telling_words = [], set()
-    for label in labels:
-        parts = [word for word in words(label) if word.isalpha()]
-        if telling := {word for word in parts[:1] + parts[-1:] if mentions(word, *_LINE_ITEMS)}:
-            items.append(label)
-            telling_words |= telling
-    are_most = len(items) >= _LEAST_ITEMS * len(labels) and len(telling_words) >= _FEWEST_ITEMS
-    return items if are_most else []
 
 
 def _is_mixed(table: Table, name: str) -> bool:

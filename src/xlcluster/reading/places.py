@@ -1,23 +1,16 @@
 """Finds pairs of latitude and longitude, and keeps neighbours together across the map's edge."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from xlcluster.arrays import Floats
 from xlcluster.assumptions import Assumption
 from xlcluster.reading.draft import Context
-from xlcluster.reading.headers import names_a_measure
 from xlcluster.reading.table import Table, known
 from xlcluster.reading.vocabulary import mentions
 
 WEST_EDGE = "west edge"  # the saved topic: the meridian from which longitudes run east
 
 _SAMPLE_ROWS = 100
-_FEWEST_UNHEADED = 20  # rows
-_FEWEST_DECIMALS, _MOST_DECIMALS = 4, 8  # from ten metres to a millimetre
-_NARROW = 0.1  # a deviation, as a share of the mean
-_MOST_ELONGATED = 5  # the ratio between the two deviations
 _CLEARLY_WIDER = 1.5
 
 
@@ -25,8 +18,6 @@ def place_columns(table: Table) -> list[tuple[str, str]]:
     """Each pair of a latitude and its longitude."""
     latitudes = [name for name in table.ranges if mentions(name, "latitudes")]
     longitudes = [name for name in table.ranges if mentions(name, "longitudes")]
-    if not (latitudes or longitudes):
-        return _unheaded_pair(table)
     pairs = zip(
         (name for name in latitudes if _holds_degrees(table, name, 90)),
         (name for name in longitudes if _holds_degrees(table, name, 360)),
@@ -70,31 +61,6 @@ def _west_edge(longitudes: Floats) -> float:
 def _holds_degrees(table: Table, name: str, most: float) -> bool:
     low, high = table.ranges[name]
     return -most <= low < high <= most and bool((_sample(table, name) % 1).any())
-
-
-def _unheaded_pair(table: Table) -> list[tuple[str, str]]:
-    """Two neighbours that alone are written to a map's precision, and cover one small area."""
-    if len(table) < _FEWEST_UNHEADED:
-        return []
-    in_range = [name for name, ends in table.ranges.items() if max(map(abs, ends)) <= 180]
-    precise = [name for name in in_range if _has_map_precision(_sample(table, name))]
-    if precise not in map(list, pairwise(table.names)) or any(map(names_a_measure, precise)):
-        return []
-    samples = [_sample(table, name) for name in precise]
-    narrower, wider = sorted(sample.std() for sample in samples)
-    is_small_area = wider < _NARROW * max(abs(sample.mean()) for sample in samples)
-    if not (is_small_area and 0 < wider < _MOST_ELONGATED * narrower):
-        return []
-    first, second = precise
-    is_longitude_first = first.casefold() == "x" or not _holds_degrees(table, first, 90)
-    latitude, longitude = (second, first) if is_longitude_first else (first, second)
-    return [(latitude, longitude)] if _holds_degrees(table, latitude, 90) else []
-
-
-def _has_map_precision(values: Floats) -> bool:
-    is_finer = values.round(_FEWEST_DECIMALS - 1) != values
-    is_rounded = np.abs(values.round(_MOST_DECIMALS) - values) < 1e-12
-    return bool(len(values) and is_finer.mean() > 0.5 and is_rounded.all())
 
 
 def _sample(table: Table, name: str) -> Floats:
