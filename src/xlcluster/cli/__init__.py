@@ -43,6 +43,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     # Our matrices are small, and idle BLAS threads would spin on the cores that our own need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator would hold on to a tenth more memory, and is no quicker here.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Being told to stop then unwinds as Ctrl+C does, and no part of a file is left.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, TextIOWrapper):  # a Windows pipe cannot encode every name

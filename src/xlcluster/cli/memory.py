@@ -17,8 +17,8 @@ LEAST_MEGABYTES = 800  # of address space, most of which the libraries' code tak
 ROOM_MEGABYTES = 200  # with less than this left, a failure is put down to the cap
 NO_MEMORY = "There is not enough memory for this; allow more, or use fewer rows or columns."
 _IS_CHILD = "XLCLUSTER_WATCHED"
-# By default, each of these reserves far more address space than it uses.
-_FRUGAL = {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "1"}
+# By default, each thread of these reserves far more address space than it uses.
+_FRUGAL = {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def guard_against_cap() -> None:
@@ -64,7 +64,7 @@ def _cap_in_megabytes() -> int | None:
 
 def _watch_child() -> int | str:
     command = [sys.executable, "-P", "-m", "xlcluster", *sys.argv[1:]]
-    environment = os.environ | _FRUGAL | {_IS_CHILD: "1", "OPENBLAS_NUM_THREADS": "1"}
+    environment = os.environ | _FRUGAL | {_IS_CHILD: "1"}
     child = subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True)
     try:
         _, messages = child.communicate()
