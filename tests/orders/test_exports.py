@@ -333,3 +333,41 @@ def test_a_customers_own_columns_come_along():
     assert customers.attributes == ("Email", "Region")
     third = customers.table.frame.set_index("Customer ID").loc["C03"]
     assert (third["Email"], third["Region"]) == ("C03@example.com", "West")
+
+
+@pytest.mark.parametrize(
+    ("header", "sale", "other", "times_off"),
+    [
+        ("Payment state", "captured", "voided", 1),
+        ("Status", "Verzonden", "Geannuleerd", 1),
+        ("Stage", "Picked up", "Cancelled by customer", 1),
+        ("Rate", "Saver", "Free cancellation", 0),
+        ("Type", "SI", "SC", 2),
+    ],
+)
+def test_other_vendors_words_for_what_is_no_sale(header, sale, other, times_off):
+    frame = ORDERS.assign(**{header: np.where(FIFTH, other, sale)})
+    customers = customers_from(read_frame(frame), Options()).table.frame
+    assert customers["Monetary"].sum() == pytest.approx(TOTAL - times_off * FIFTH_TOTAL)
+
+
+def test_a_memo_is_no_rival_for_the_customer():
+    frame = ORDERS.rename(columns={"Customer ID": "Kupac"}).assign(Memo=np.where(FIFTH, "a", "b"))
+    assert read(frame).options.customer == "Kupac"
+
+
+def test_currencies_in_lower_case_do_not_add_up():
+    with pytest.raises(ClusterError, match="different currencies"):
+        read(ORDERS.assign(**{"Presentment currency": np.where(FIFTH, "krw", "usd")}))
+
+
+def test_a_numbered_guest_who_is_busier_than_anyone_is_left_out():
+    frame = ORDERS.assign(**{"Customer ID": ORDERS["Customer ID"].mask(FIFTH, "GUEST001")})
+    assert totals(frame)[2] == TOTAL - FIFTH_TOTAL
+
+
+def test_a_repeated_order_total_with_no_order_column_is_a_question():
+    frame = LINES.rename(columns={"Order ID": "Entity", "Amount": "Order total"})
+    with pytest.raises(ClusterError, match="an order's total repeated"):
+        read(frame)
+    assert totals(frame, order="Entity")[2] == TOTAL

@@ -90,7 +90,7 @@ def _customer_by_content(export: Export, names: list[str]) -> RoleChoice:
         if name in table.unnamed:
             return True
         has_other_role = tier_of(name, "order") or tier_of(name, "status") or tier_of(name, "item")
-        if has_other_role or mentions(name, "about_the_goods", "not_a_customer"):
+        if has_other_role or mentions(name, "about_the_goods", "not_a_customer", "remarks"):
             return False
         return not table.cells(name).is_unique
 

@@ -43,6 +43,8 @@ def _currency_column(export: Export) -> str | None:
         return named[0].name
     for name in export.table.names:
         labels = export.labels(name)
+        if mentions(name, "currency"):
+            labels = {label.upper(): lines for label, lines in labels.items()}
         if len(labels) > 1 and all(len(label) == 3 and label.isupper() for label in labels):
             from babel.numbers import list_currencies
 

@@ -16,7 +16,7 @@ from xlcluster.orders.export import Export, pairing
 from xlcluster.reading.cells import matches
 from xlcluster.wording import counted, percent
 
-_PLACEHOLDER = r"[a-z]{0,4}-?0+|-\d+|9{4,}"  # such as C000, -1 and 99999
+_PLACEHOLDER = r"[a-z]{0,4}-?0+|-\d+|9{4,}|(?:guest|walk-?in|cash)[-_ ]?\d+"  # C000, -1, 99999
 # Letters of both cases amid digits, as in Salesforce's IDs, where the case is part of the ID.
 _MIXED_CASE = r"(?-i)[\w-]*(?:[a-z][0-9]*[A-Z]|[0-9][A-Z][0-9]*[a-z])[\w-]*"
 

@@ -57,7 +57,10 @@ HEADERS = {
     "refund": {"plain": ["refunded money? order?"]},
     "currency": {"plain": ["currency label_number? order? transaction? selling?"]},
     "status": {"plain": ["~status"]},
-    "void": {"undone": ["undone flag? order?"], "taken back": ["taken_back flag? order?"]},
+    "void": {
+        "undone": ["undone flag? order?", "cancelling flag? order?"],
+        "taken back": ["taken_back flag? order?"],
+    },
     "item": {
         "category": ["category goods? label_name?", "goods kind_of_goods"],
         "subcategory": ["sub category goods? label_name?"],

@@ -50,8 +50,11 @@ def scope_of(export: Export, options: Options, orders: Ints, amounts: Floats) ->
     name = options.amount
     if export.first_lines is not None:
         return Scope("order", [])
-    if options.amount_per or not (name and options.order):
+    if options.amount_per or not name:
         return Scope(options.amount_per, [])
+    is_named_for_order = tier_of(name, "amount") == "order" or mentions(name, "order")
+    if not (options.order or is_named_for_order):
+        return Scope(None, [])
     sales = amounts > 0
     low, high = _extremes(orders[sales], amounts[sales], orders.max() + 1)
     has_several_lines = np.bincount(orders[sales], minlength=len(low)) > 1
@@ -60,6 +63,15 @@ def scope_of(export: Export, options: Options, orders: Ints, amounts: Floats) ->
     if np.mean((high - low)[has_several_lines] <= ROUNDING) < NEARLY_ALL:
         return Scope("line", [])
     share = share_touched(has_several_lines[orders], amounts)
+    if not options.order:
+        if share < WORTH_ASKING:
+            return Scope(None, [])
+        raise ClusterError(
+            f"'{name}' is the same on all of a customer's lines of one day, so it could be an "
+            "order's total repeated",
+            Setting("order", purpose="to name the column of order numbers"),
+            Setting("amount_per", ("line", "order")),
+        )
     counted_once = Assumption(
         f"'{name}' is the whole order's total, and counts once",
         "it is the same on every line of an order",
@@ -67,7 +79,7 @@ def scope_of(export: Export, options: Options, orders: Ints, amounts: Floats) ->
         Setting("amount_per", ("line",)),
         share,
     )
-    if tier_of(name, "amount") == "order" or mentions(name, "order"):
+    if is_named_for_order:
         return Scope("order", [counted_once])
 
     # Equal lines prove nothing where all goods cost alike, or where the header says "line".

@@ -13,7 +13,7 @@ from xlcluster.options import Options
 from xlcluster.orders.export import Export, blank_as_zero, share_touched
 from xlcluster.orders.headers import tier_of
 from xlcluster.orders.roles import role_columns
-from xlcluster.reading.vocabulary import mentions, says
+from xlcluster.reading.vocabulary import mentions, says, words
 from xlcluster.wording import counted, quoted_list
 
 Meaning = Literal["void", "not a sale", "refund"]
@@ -135,6 +135,11 @@ def _is_void(label: str) -> bool:
     return mentions(label, "void") and not mentions(label, "not_quite")
 
 
+def _begins_as_undone(label: str) -> bool:
+    """As "Cancelled by customer" does, and "Free cancellation" does not."""
+    return any(mentions(word, "undone") for word in words(label)[:1])
+
+
 def _meanings(export: Export, name: str) -> dict[str, Meaning | None]:
     """What each label of a status column means, judged among the others. Other columns have none.
 
@@ -149,7 +154,11 @@ def _meanings(export: Export, name: str) -> dict[str, Meaning | None]:
     known = [
         count for label, count in labels.items() if says(label, *_KNOWN_LABELS) or _is_void(label)
     ]
-    is_status = tier_of(name, "status") or sum(known) > sum(labels.values()) / 2
+    is_status = (
+        tier_of(name, "status")
+        or sum(known) > sum(labels.values()) / 2
+        or (any(map(_begins_as_undone, labels)) and not mentions(name, "about_the_goods"))
+    )
     if not is_status or has("subscribed"):
         return {}
     has_sales = has("invoices", "till_sales", "receipts")
