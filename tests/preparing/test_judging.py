@@ -33,6 +33,13 @@ def used(frame, **options):
     [
         ("Mobile", 7_000_000_000, 9_999_999_999, False),
         ("Mobile visits", 0, 90, True),
+        ("Mobile revenue", 1_000_000, 9_000_000, True),
+        ("Postal cost", 1_000, 9_000, True),
+        ("Licence #", 10_000, 90_000, False),
+        ("Location", 101, 109, False),
+        ("Location", 1, 11, True),  # a hotel's rating
+        ("N", 1, 90_000, True),
+        ("Kundenklasse", 10, 15, False),
         ("Phone", 0, 40, True),  # orders by phone
         ("zq", 3_000_000_000, 3_999_999_999, False),
         ("zq", 411_001, 411_060, False),
@@ -172,6 +179,23 @@ def test_a_surveys_weight_under_any_header(factor, random):
     questions, frame = survey(random, [1, 2, 3, 4, 5])
     quotas = random.choice(random.lognormal(0, 0.4, 12), ROWS)
     assert used(frame[questions].assign(Paino=factor * quotas / quotas.mean())) == questions
+
+
+@pytest.mark.parametrize("name", ["N° adhérent", "Debiteur"])
+def test_a_holders_number_is_an_identifier_but_a_shared_postcode_is_none(name, random):
+    postcodes = random.choice(np.arange(10_115, 10_185), ROWS * 2)
+    frame = pd.DataFrame({"Spend": random.lognormal(6, 1, ROWS * 2), "Zip": postcodes})
+    numbered = frame.assign(**{name: random.choice(90_000, ROWS * 2, replace=False)})
+    for each, expected in ((frame, None), (numbered, name)):
+        table = read_frame(each)
+        assert identifier_of(table, prepare(table).recipe, Options()) == expected
+
+
+def test_rows_that_are_all_too_sparse_are_refused_for_that(random):
+    is_asked = random.random((ROWS, 12)).argsort(axis=1) < 3
+    frame = pd.DataFrame(random.integers(1, 6, (ROWS, 12))).add_prefix("Q").where(is_asked)
+    with pytest.raises(xlcluster.ClusterError, match="too many blanks in 'Q0'"):
+        used(frame)
 
 
 def test_an_index_that_averages_1_is_a_measure_outside_a_survey(random):

@@ -394,3 +394,10 @@ def test_a_scale_with_two_sides_keeps_its_middle():
 )
 def test_a_word_for_none_among_counts(name, word, value):
     assert column(1.0, 2.0, word, 3.0, 1.0, name=name) == [1, 2, value, 3, 1]
+
+
+def test_rows_of_the_highest_and_lowest_are_set_aside():
+    rows = customers()
+    amounts = np.array([row[1:] for row in rows])
+    foot = [["Highest", *amounts.max(axis=0)], ["Lowest", *amounts.min(axis=0)]]
+    assert rows_of(read_grid([HEADER, *rows, *foot])) == rows

@@ -55,3 +55,12 @@ def test_a_model_or_an_option_may_still_use_a_columns_own_name():
 def test_a_survey_tools_filler_is_no_name():
     tiers = [["Who", "Age?", "Cost?", "Uses?", None], [None, "Response", "Response", "Web", "App"]]
     assert read_grid([*tiers, *ROWS]).names == ["Who", "Age?", "Cost?", "Uses? Web", "Uses? App"]
+
+
+@pytest.mark.parametrize("marks", ["xxxxx", ["Tea", "Rice", "Soap", "Oil", "Salt"]])
+def test_a_first_row_of_ticks_is_no_part_of_the_header(marks):
+    rows = [
+        [f"Shop {row}x", *(None if index == row % 5 else mark for index, mark in enumerate(marks))]
+        for row in range(30)
+    ]
+    assert len(read_grid([["Who", "Tea", "Rice", "Soap", "Oil", "Salt"], *rows])) == 30

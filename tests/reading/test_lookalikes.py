@@ -58,7 +58,7 @@ def survey():
         ("Tax No", range(10**7, 10**8, 9973), "ID"),
         ("Shipping zip", range(10_000, 99_999, 7), "ID"),
         ("Kundnr", range(1000, 90_000, 7), "ID"),
-        ("st", range(1, 51), "ID"),
+        ("st", range(1, 51), "code"),
         ("zq", [5411, 5812, 7011, 2834], "code"),
         ("zq", [1499, 1999, 2500, 4995], "number"),
         ("Myyntialue", range(1, 7), "code"),

@@ -36,6 +36,9 @@ def values(table):
         ("Rs 1,200", 1200),
         ("Rs.1,200/-", 1200),
         ("$5", 5),
+        ("12,5 T€", 12_500),
+        ("40 TEUR", 40_000),
+        ("40 tkr", 40_000),
         ("5 ZŁ", 5),
         ("-$5", -5),
         ("$-5", -5),
@@ -283,3 +286,8 @@ def test_any_numbers_survive_being_typed(seed, marks):
     spell = str.maketrans(",.", marks)
     typed = [f"(€{-n:,.2f})" if n < 0 else f"€{n:,.2f}" for n in numbers]
     assert values(column(*(text.translate(spell) for text in typed))) == numbers.tolist()
+
+
+@pytest.mark.parametrize("typed", ["40 or above", "40 and up", "ab 40", "40 of meer"])
+def test_an_open_end_in_other_words(typed):
+    assert values(column(3.0, 12.0, typed)) == [3, 12, 40]

@@ -47,8 +47,6 @@ def dataset(cells: RangeArgument, scale: Scaling) -> Dataset:
         prepared = prepare(table_of(cells))
     else:
         prepared = prepare_as_given(read_as_given(cells), scale)  # only the points are kept
-    if not prepared.used.any():
-        raise ClusterError("Every row has too many blanks to be clustered; select fuller columns.")
     return aligned_dataset(prepared, cells)
 
 

@@ -43,10 +43,11 @@ def are_serial_numbers(table: Table, name: str, values: Floats, distinct: Floats
     count = len(distinct)
     if count < _HARDLY_REPEAT * len(values) or distinct[0] < 0 or distinct[-1] > 2**53:
         return False
-    parts = words(name)
-    if parts and mentions(parts[-1], "numbering"):
+    parts = words(name.replace("#", " no "))
+    if parts and mentions(parts[-1], "numbering") and not any(map(is_plural, parts)):
         return True
-    names_a_holder = parts and all(mentions(part, "holders") for part in parts)
+    telling = [part for part in parts if not mentions(part, "label_number")] or parts
+    names_a_holder = parts and all(mentions(part, "holders", "buyer") for part in telling)
     if names_a_holder and (name == table.names[0] or not is_plural(parts[-1])):
         return True  # but a shop's "Customers" are counted
     if count < _FEWEST_FOR_STATISTICS:  # only a leading row counter, beside real measures

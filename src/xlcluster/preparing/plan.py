@@ -14,6 +14,7 @@ from xlcluster.preparing.uses import DefaultUse, default_uses
 from xlcluster.preparing.value import WORTH, chosen_value
 from xlcluster.reading.no_table import why_no_table
 from xlcluster.reading.table import Table
+from xlcluster.wording import quoted_list
 
 MOST_ROWS = 1_048_575
 MOST_COLUMNS = 500
@@ -50,6 +51,12 @@ def prepare(table: Table, options: Options = Options()) -> Prepared:
             "give a table with fewer",
         )
     used = usable_rows(table, clustered)
+    if len(table) and not used.any():
+        raise ClusterError(
+            f"Every row has too many blanks in {quoted_list([each.name for each in clustered])}",
+            "fill them in",
+            Setting("columns", purpose="to choose fewer columns"),
+        )
     fitted = [
         fit_column(table, used, weights, decision, choices[decision.name], bool(options.raw))
         for decision in decisions

@@ -13,7 +13,7 @@ from xlcluster.preparing.issued_numbers import (
     have_one_length,
 )
 from xlcluster.reading.headers import is_id_header, is_question_header, names_a_measure
-from xlcluster.reading.table import Table
+from xlcluster.reading.table import HIGHEST_RATING, Table
 from xlcluster.reading.vocabulary import is_plural, mentions, words
 
 _MOST_SMALL_CODES = 12
@@ -50,8 +50,9 @@ def kind_of_whole_numbers(
         return "number" if mentions(name, "codes_or_counts") and _are_smooth(counts) else "code"
     if is_measure:
         return "number"
-    if len(words(name)) == 1 and mentions(name, "areas") and len(distinct) <= len(values) / 2:
-        return "ID"
+    is_area = len(words(name)) == 1 and mentions(name, "areas") and distinct[-1] > HIGHEST_RATING
+    if is_area and len(distinct) <= len(values) / 2:
+        return "code" if are_few else "ID"
     if _are_small_codes(name, distinct, counts):
         return "code"
     if is_packed and len(values) >= _FEWEST_COUNTED:
@@ -94,10 +95,12 @@ def _is_labelled_as_issued(name: str, distinct: Floats, is_measure: bool) -> boo
         return "of" not in parts  # "Area code", but not "Lines of code"
     is_numbered = mentions(parts[-1], "numbering") and distinct[0] >= 1
     if mentions(name, "long_numbers") and typical >= _PHONE_SIZE:
-        return is_numbered or not is_measure or have_one_length(distinct)
+        is_takings = mentions(name, "takings", "spending")  # as in "Mobile revenue"
+        return is_numbered or not is_measure or (have_one_length(distinct) and not is_takings)
     is_postcode = mentions(name, "postcodes") and typical >= 1000
     if is_measure:  # "Tax No" and "Shipping zip" have one length, as amounts seldom do
-        return bool((is_postcode or is_numbered) and typical >= 100 and have_one_length(distinct))
+        is_headed_so = is_numbered or (is_postcode and not names_a_measure(parts[-1]))
+        return bool(is_headed_so and typical >= 100 and have_one_length(distinct))
     if is_postcode:
         return True
     # Run together, as in "idstore" and "bikeid".

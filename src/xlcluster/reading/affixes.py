@@ -33,22 +33,27 @@ _UNIT = (
     "|months?|years?|yrs?|(?-i: [ghlms])"
 )
 _LIMIT = (
-    r"[<>≤≥~]=? ?|(?:over|under|above|below|more than|less than|about|approx\.?|ca\.|über|mehr als"
-    "|plus de|más de|mais de) "
+    r"[<>≤≥~]=? ?|(?:over|under|above|below|more than|less than|at least|up to|about|approx\.?"
+    r"|ca\.|über|unter|ab|bis|mehr als|plus de|moins de|más de|menos de|mais de|più di|oltre"
+    "|meer dan|vanaf) "
 )
-_OPEN_END = r"\+|plus|or more|and over|or less|und mehr|(?:et|ou) plus|[oy] más|ou mais|以上"
+_OPEN_END = (
+    r"\+|plus|(?:or|and|&) (?:more|over|above|up|higher|greater|older|less|fewer|under|below)"
+    "|(?:und|oder) mehr|(?:et|ou) plus|[oy] más|ou mais|[oe] più|(?:of|en) meer|以上"
+)
 _SHAPE = re.compile(
     rf"{AS_TEXT}(?P<limit>{_LIMIT})?{_SIGN}"
     # Turkish puts % first. A question mark is what Excel saves for a sign that the code page lacks.
     rf"(?:(?P<prefix>{CURRENCY}|(?-i:{RAND}))|(?P<percent>%)|\?)? ?{_SIGN}"
     r"(?P<fraction>\.)?0(?:\.|,-)?"  # 5. and the German 5,- are whole amounts
-    r"(?: ?(?P<magnitude>[^\W\d_]+\.?))??\)?(?P<plus>\+)?"
+    r"(?: ?(?P<magnitude>[tkm](?=eur|chf|kr)|[^\W\d_]+\.?))??\)?(?P<plus>\+)?"
     rf" ?(?P<suffix>%|{CURRENCY}|{_UNIT})? ?(?P<open_end>{_OPEN_END})?"
     r"[-)\"]?(?:/-)?\**",  # a trailing minus, the Indian 1,200/- and a footnote's stars
     re.IGNORECASE,
 )
 _OTHER_UNIT = re.compile(r"(.*?)( [^\W\d_]{2,}\.?(?: [^\W\d_]{2})?|/[a-z]+)")  # " sq ft", "/mo"
 _FEWEST_WITH_OTHER_UNIT = 3
+_THOUSANDS_AFTER_T = ("€", "eur", "chf", "kr", "kr.")  # T€ and tkr, where $2T is trillions
 _PLAINLY_AN_AMOUNT = rf"\d+[.,]\d+ ?(?-i:[MB])|{RAND_AMOUNT}"  # 1.2M
 _SYNONYMS = {"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "inr": "₹", "rs": "₹", "jpy": "¥"}
 _SYNONYMS |= {"r": "zar", "ms": "ms"}  # and ms is no plural
@@ -125,6 +130,8 @@ def _known_affixes(shape: str) -> NumberAffixes | None:
     word, suffix = parts["magnitude"] or "", (parts["suffix"] or parts["percent"] or "").strip()
     if parts["prefix"] and suffix.lower() in ("m", "mm"):  # after a currency, these are no lengths
         word, suffix = "M", ""
+    if word.upper() == "T" and suffix.lower() in _THOUSANDS_AFTER_T:
+        word = "K"
     if word and not magnitude(word):
         return None
     signs = shape.replace("/-", "").replace(",-", "")

@@ -122,15 +122,19 @@ def _is_lower_tier(shape: TableShape, index: int, header: int) -> bool:
         is_rule[~holds_values].all() and holds_values.any()
     ):  # it names nobody, as a row of units does not
         return True
+    has_own_header = [text and header_texts.count(text) == 1 for text in header_texts]
     over_values, over_levels = set(), 0
     for column in np.flatnonzero(kinds == CellKind.TEXT):
         below = Counter(sample.cells[index + 1 :, column])
         if holds_values[column]:
             over_values.add(texts[column])
         elif len(below) <= below.total() / 4:  # a few answers that recur
-            if below[texts[column]] and len(below.keys() - {None}) > 1:
+            if not below[texts[column]]:
+                over_levels += 1
+            elif len(below.keys() - {None}) > 1:
                 return False
-            over_levels += 1
+            else:  # a tick, or the name of an option whose column has no header of its own
+                over_levels += not has_own_header[column]
     repeats_header = any(
         own and own == above for own, above in zip(texts, header_texts, strict=True)
     )
