@@ -156,6 +156,15 @@ def test_the_marketing_campaign_is_no_natural_groups(k):
     assert xlcluster.segment(table, k).verdict != "natural groups"
 
 
+@pytest.mark.parametrize("products", [4, 5, 6])
+def test_a_small_table_keeps_every_group_that_buys_none_of_a_product(products):
+    groups = np.arange(60) % 4
+    spend = np.random.default_rng(1).lognormal(5.5, 0.3, (60, products)).round(2)
+    spend[groups[:, None] == np.arange(products) % 4] = 0
+    result = xlcluster.segment(pd.DataFrame(spend).add_prefix("Product "))
+    assert adjusted_rand_score(groups, result.labels) == 1
+
+
 def test_an_island_cut_in_two_is_no_natural_group():
     assert xlcluster.segment(demo.buyers(), 4, method="mixture").verdict == "natural groups"
     assert xlcluster.segment(demo.buyers(), 5, method="mixture").verdict != "natural groups"

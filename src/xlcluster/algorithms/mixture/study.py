@@ -13,6 +13,7 @@ from xlcluster.algorithms.mixture.screening import FEW_ROWS, numbers_lead
 from xlcluster.algorithms.mixture.search import MixtureSearch
 from xlcluster.algorithms.mixture.valleys import Valleys, valleys
 from xlcluster.algorithms.silhouette import silhouette_sweep
+from xlcluster.algorithms.trust import separate_islands
 from xlcluster.arrays import Floats, Ints, Mask
 
 SEARCH_ROWS = 3000
@@ -74,6 +75,13 @@ class Study:
         """Of the rows, for each segment."""
         weights = self._search.rows.weights
         return np.asarray(np.bincount(self._search.fit(k).labels, weights, k) / weights.sum())
+
+    def are_islands(self, k: int) -> bool:
+        """Whether gaps part all `k` segments by plain distance. A category's steps are no gaps."""
+        search = self._search
+        if len(search.rows.levels):
+            return False
+        return separate_islands(search.points, search.fit(k).labels, search.rows.weights)
 
     def has_natural_groups(self, k: int) -> bool:
         """Whether the valleys are deep beyond doubt, and not just the steps of a category."""

@@ -75,18 +75,21 @@ class MixtureFitter(Fitter):
         return self.study.recluster(self._rows.take(rows).unweighted(), k)
 
     def choose_k(self, saved_k: int | None = None) -> tuple[int, str] | None:
-        ks, merits, _ = self._candidates
+        ks, merits, silhouettes = self._candidates
         if not ks:
             return None
         best = merits.max()
         if saved_k and saved_k in ks and merits[ks.index(saved_k)] >= AS_GOOD_AS_SAVED * best:
             return saved_k, "The saved segments had this k, and no other is clearly better."
+        k, clearest = ks[np.argmax(merits >= AS_GOOD * best)], ks[silhouettes.argmax()]
+        if clearest > k and self.study.are_islands(clearest):
+            return clearest, "It has the best silhouette, and clear gaps part all its segments."
         low, high = self._options.k_range or CHOSEN_AMONG
         reason = (
             f"From {low} to {high} segments, it best combines a close fit with little overlap. "
             "The three readings go by plain distance, so they need not agree with a mixture."
         )
-        return ks[np.argmax(merits >= AS_GOOD * best)], reason
+        return k, reason
 
     def has_gaps(self, fitted: Fitted) -> bool:
         has_categories = len(self._rows.levels) > 0  # whose steps would pass for gaps
