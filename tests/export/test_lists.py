@@ -176,3 +176,13 @@ def test_times_and_padded_codes_are_written_as_their_cells_show(tmp_path):
     result = xlcluster.segment(tmp_path / "in.xlsx", k=2, columns=["Spend"])
     firsts = [rows_of(path)[1][:3] for path in result.to_lists(tmp_path / "lists")]
     assert sorted(firsts) == [["00501", "26:30:00", "1"], ["00504", "29:30:00", "101"]]
+
+
+@pytest.mark.parametrize(
+    ("unit", "listed", "number_format"), [("h", "9:00:00", "[h]:mm:ss"), ("D", "9", '0.0 "days"')]
+)
+def test_a_frames_timedelta_is_a_time_or_a_number_of_days(tmp_path, unit, listed, number_format):
+    waits = pd.to_timedelta([9, 10, 11, 30, 31, 32], unit)
+    result = xlcluster.segment(pd.DataFrame({"Wait": waits, "Spend": [1, 2, 3, 71, 72, 73]}), k=2)
+    assert listed in [rows_of(path)[1][0] for path in result.to_lists(tmp_path / "lists")]
+    assert result.rows.table.formats["Wait"] == number_format

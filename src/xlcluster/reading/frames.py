@@ -9,9 +9,10 @@ import pyarrow as pa
 
 from xlcluster.errors import ClusterError
 from xlcluster.options import Options
+from xlcluster.reading import durations
 from xlcluster.reading.cell_types import EXACT_INTEGERS
 from xlcluster.reading.cells import RawColumn, as_text
-from xlcluster.reading.draft import Context, Draft
+from xlcluster.reading.draft import Context, Draft, Formats
 from xlcluster.reading.grid import SHEET
 from xlcluster.reading.layout import CellKind, TableShape, kind_of_cell
 from xlcluster.reading.row_labels import fill_row_labels
@@ -20,6 +21,8 @@ from xlcluster.reading.totals import set_aside_totals
 
 _UNNAMED = r"^Unnamed: \d+$"
 _FEWEST_ROWS = 5  # that can show a header to be unlike the rest
+_FORMATTED_ROWS = 20  # at the top, enough to reach below any totals
+_LONG_DURATION = pd.Timedelta(days=2)
 
 
 def read_frame(
@@ -34,12 +37,30 @@ def read_frame(
     columns = [_cells(column) for _, column in frame.items()]
     labels = [_label(name) for name in frame.columns]
     # Python spells numbers as a comma-separated file does.
-    context = Context(options, saved, delimiter=",")
+    context = Context(options, saved, _formats(frame), delimiter=",")
     draft = Draft(context, columns, range(len(labels)), labels, np.arange(len(frame)))
     if _has_header_among_rows(draft):
         return _read_as_sheet(draft)
     shape = TableShape.of(columns)
     return SHEET.finish(fill_row_labels(set_aside_totals(draft, shape), shape))
+
+
+def _formats(frame: pd.DataFrame) -> Formats:
+    """A timedelta is held as a number of days, which needs a format to say so, as on a sheet."""
+    is_timedelta = [dtype.kind == "m" for dtype in frame.dtypes]
+    if not any(is_timedelta):
+        return ()
+    row = [
+        _timedelta_format(frame.iloc[:, index]) if is_timedelta[index] else None
+        for index in range(frame.shape[1])
+    ]
+    return [row] * _FORMATTED_ROWS
+
+
+def _timedelta_format(column: "pd.Series") -> str:
+    is_negative = (column < pd.Timedelta(0)).any()  # which Excel cannot show as a time
+    is_long = (column >= _LONG_DURATION).mean() > 0.5
+    return '0.0 "days"' if is_negative or is_long else durations.FORMAT
 
 
 def _has_header_among_rows(draft: Draft) -> bool:
