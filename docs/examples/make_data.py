@@ -46,9 +46,21 @@ def survey(people=600):
     return frame
 
 
+def buyers_next_year():
+    """The same buyers with other volumes. A few now buy quite differently, came or went."""
+    random = np.random.RandomState(1)
+    frame, others = demo.buyers(), demo.buyers(seed=1)
+    frame["Annual volume"] = (frame["Annual volume"] * random.lognormal(0, 0.1, 400)).round(-1)
+    have_changed = random.uniform(size=400) < 0.08
+    frame.loc[have_changed] = others.loc[have_changed]
+    gone = frame.sample(10, random_state=random)
+    new = others.tail(15).assign(**{"Buyer number": range(2001, 2016)})
+    return pd.concat([frame.drop(gone.index), new])
+
+
 def main():
     demo.buyers().to_csv("buyers.csv", index=False)
-    demo.buyers(seed=1).to_csv("buyers next year.csv", index=False)
+    buyers_next_year().to_csv("buyers next year.csv", index=False)
     demo.orders().to_csv("orders.csv", index=False)
     survey().to_csv("survey.csv", index=False)
 

@@ -8,6 +8,7 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
+import openpyxl
 from PIL import Image, ImageOps
 
 import xlcluster
@@ -22,9 +23,14 @@ FOOTER = 0.07  # of a page's height
 MARGIN = 16  # pixels
 
 
-def first_page(result, sheet, dots_per_inch=100):
+def first_page(result, sheet, dots_per_inch=100, as_on_screen=False):
     with Path("report.xlsx").open("wb") as stream:
         render(result, sheets=[sheet]).write(stream)
+    if as_on_screen:
+        book = openpyxl.load_workbook("report.xlsx")
+        book[sheet].print_area = None
+        book[sheet].oddHeader.left.text = ""
+        book.save("report.xlsx")
     pdf = office.convert("report.xlsx", "pdf", ".")
     command = ["pdftoppm", "-png", "-singlefile", "-r", str(dots_per_inch), pdf, "page"]
     subprocess.run(command, check=True)
@@ -67,6 +73,7 @@ def pictures():
     return {
         "summary": first_page(buyers, "Summary"),
         "sheets": side_by_side([first_page(buyers, sheet, 70) for sheet in others]),
+        "ribbon-setup": first_page(buyers, "Setup", as_on_screen=True),
         "deck": four_slides(buyers),
         "example-rfm": first_page(xlcluster.rfm("orders.csv"), "Summary"),
         "example-mix": first_page(xlcluster.mix("orders.csv"), "Mix"),

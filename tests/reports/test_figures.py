@@ -15,6 +15,9 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 import xlcluster
 from tests.reports import samples
 from tests.support.placeholders import shown
+from xlcluster.reports import demo
+from xlcluster.reports.segment_map import segment_map
+from xlcluster.reports.style import median_format
 
 FRAME = samples.shoppers()
 MEASURES = FRAME[samples.MEASURES]
@@ -196,3 +199,10 @@ def test_rfm_figures_are_pandas_and_each_action_fits_its_customers():
     assert re.search("reward", actions[best], re.I)
     assert re.search("next (order|product)|welcome", actions[newest], re.I)
     assert re.search("reactivat|win.back|last message", actions[gone], re.I)
+
+
+def test_rfm_counts_whole_orders_and_its_map_says_which_way_recency_runs():
+    result = xlcluster.rfm(demo.orders())
+    formats = {trait.feature.name: median_format(trait) for trait in result.rows.profile.traits}
+    assert formats["Frequency"] == '0 "orders"'
+    assert "days since an order" in segment_map(result).up.title

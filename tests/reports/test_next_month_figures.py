@@ -1,6 +1,7 @@
 """What an assignment and a refit say, against figures worked out independently."""
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from pytest import approx
@@ -94,3 +95,11 @@ def test_moves_follow_the_id_under_its_new_spelling(saved):
     assert saved.moves is None
     lower_case = NOW.assign(**{"Customer ID": NOW["Customer ID"].str.lower()})
     assert xlcluster.assign(lower_case, saved).to_dict()["moved"] == 5
+
+
+def test_moves_has_no_empty_row_where_there_is_no_table_of_money(tmp_path):
+    frame = samples.shoppers()
+    path = xlcluster.assign(frame, model=xlcluster.segment(frame)).to_excel(tmp_path / "a.xlsx")
+    sheet = openpyxl.load_workbook(path)["Moves"]
+    ruled = [cell for cell in sheet["A"] if cell.border.bottom and cell.border.bottom.style]
+    assert all(cell.value or sheet.row_dimensions[cell.row].hidden for cell in ruled)

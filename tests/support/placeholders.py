@@ -16,6 +16,8 @@ def shown(result, name):
     value = placeholders(result)[name]()
     if not isinstance(value, Block):
         return stored(value)
+    if not value.fields:
+        return None
     columns = [
         pd.Series([stored(cell) for cell in field.values], name=field.header)
         for field in value.fields

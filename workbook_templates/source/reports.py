@@ -173,11 +173,11 @@ def orders(book: Workbook) -> None:
 
 
 def setup(book: Workbook) -> None:
-    page = Page(book, "Setup", [26, 14, 16, 76, 15, 9, 9, 9, 10])
+    page = Page(book, "Setup", [26, 22, 16, 68, 15, 9, 9, 9, 10])
     page.title("What was done to each column")
     page.instruction(
         "To overrule a decision, change a yellow cell here or under Settings. Then click Find "
-        "Segments again, or give this file to the command line with --setup."
+        "Segments, RFM or Mix again, or give this file to the command line with --setup."
     )
     body = page.table("setup", [NAME, TEXT, TEXT, TEXT, ENTRY])
     page.repeat_in_print(body - 1)
@@ -236,7 +236,7 @@ def moves(book: Workbook) -> None:
     page.table("moves", [NAME, CENTRED], optional=True)
     page.heading("What those customers have spent", over="moves.money")
     page.table("moves.money", [NAME, CENTRED], optional=True)
-    page.gap(18)
+    page.heading("Who moved, is new or is absent", over="movers")
     body = page.table("movers", [NAME, TEXT], optional=True)
     page.repeat_in_print(body - 1, first_column=True)
 

@@ -171,6 +171,6 @@ def _not_counted(
                 Assumption(decided, share=share_touched(lines.left_out[label], lines.amounts))
             )
     if count := int(without_sales.sum()):
-        decided = f"Customers with returns alone are listed, but have no segment ({count:,})"
+        decided = f"Those with returns alone ({counted(count, 'customer')}) have no segment"
         assumptions.append(Assumption(decided, share=float(without_sales.mean())))
     return assumptions

@@ -11,7 +11,7 @@ from xlcluster.reports.setup import input_notes, notes_block
 from xlcluster.segmenting.drift import Drift
 from xlcluster.segmenting.result import Result
 from xlcluster.segmenting.segments import SPEND
-from xlcluster.templating.content import Block, Field, Value
+from xlcluster.templating.content import NO_TABLE, Block, Field, Value
 from xlcluster.wording import format_number, listed, percent
 
 placeholder = Catalogue[Result]()
@@ -37,10 +37,10 @@ def fit(result: Result) -> Value:
 def fit_reason(result: Result) -> Value:
     """How the new rows differ from the saved ones."""
     if not _drift(result).misfits:
-        return "Nothing shows these rows to differ from those that the segments were found in."
+        return "There is no clear difference between these rows and the saved ones."
     return (
         f"Against the saved data, {listed(_drift(result).misfits, most=4)}. "
-        "Refit, which keeps the numbers and names of the segments that persist."
+        "Refit them: the segments that persist will keep their numbers and names."
     )
 
 
@@ -96,10 +96,12 @@ def moves_note(result: Result) -> Value:
             for kind, members in changes.items()
         }
         share = percent(_spend(changes["moved"]).sum() / result.rows.table.frame[SPEND].sum())
-        sentences.append(
-            f"Those who moved have spent {money['moved']}, which is {share} of revenue; the new "
-            f"have spent {money['new']}, and the absent had spent {money['lost']}."
-        )
+        spent = {
+            "moved": f"Those who moved have spent {money['moved']}, which is {share} of revenue.",
+            "new": f"The new have spent {money['new']}.",
+            "lost": f"The absent had spent {money['lost']}.",
+        }
+        sentences += [spent[kind] for kind, members in changes.items() if len(members)]
     if moved + new + absent > MOST_CHANGES:
         sentences.append(f"The first {MOST_CHANGES:,} are listed.")
     return " ".join(sentences)
@@ -109,7 +111,7 @@ def moves_note(result: Result) -> Value:
 def moves(result: Result) -> Value:
     """The from/to table. Absent means that a row had a segment, and is gone or now has none."""
     if (members := _drift(result).members) is None:
-        return None
+        return NO_TABLE
     return _from_and_to(result, members, np.ones(len(members)), style.COUNT)
 
 
@@ -118,7 +120,7 @@ def moves_money(result: Result) -> Value:
     """From an order export, the same table in what those customers have spent."""
     members = _drift(result).members
     if members is None or not _has_spend(result):
-        return None
+        return NO_TABLE
     return _from_and_to(result, members, _spend(members).to_numpy(), _money_format(result))
 
 
@@ -126,7 +128,7 @@ def moves_money(result: Result) -> Value:
 def movers(result: Result) -> Value:
     """Everyone who moved, is new or is absent; from an order export, the biggest spenders first."""
     if not _drift(result).changes:
-        return None
+        return NO_TABLE
     changes = pd.concat(_drift(result).changes)
     if _has_spend(result):
         changes = changes.iloc[np.argsort(-_spend(changes).to_numpy(), kind="stable")]

@@ -12,7 +12,7 @@ from xlcluster.segmenting.explaining.chance import differences
 from xlcluster.segmenting.explaining.profile import FeatureProfile
 from xlcluster.segmenting.explaining.redundancy import SAME_ROWS, is_rare, without_repeats
 from xlcluster.segmenting.result import Result
-from xlcluster.templating.content import Block, Field, Picture, Value
+from xlcluster.templating.content import NO_TABLE, Block, Field, Picture, Value
 
 placeholder = Catalogue[Result]()
 
@@ -65,7 +65,7 @@ def index(result: Result) -> Value:
         if _has_index(trait)
     }
     if not rows:
-        return None
+        return NO_TABLE
     fields = by_segment(result, "Index", _everyone(result), list(rows.values()))
     if not all(trait.clustered for trait in rows):
         fields.append(
@@ -85,7 +85,7 @@ def medians(result: Result) -> Value:
     """A column for each segment: its medians, then its share of each money total."""
     profile = result.rows.profile
     rows = [
-        TableRow(trait.feature.name, trait.median, trait.medians, style.trait_format(trait))
+        TableRow(trait.feature.name, trait.median, trait.medians, style.median_format(trait))
         for trait in profile.traits
         if not trait.is_level and trait.kind != "rating"
     ]
@@ -93,7 +93,7 @@ def medians(result: Result) -> Value:
         TableRow(_share_title(trait.feature.name), 1, trait.shares, style.PART)
         for trait in profile.money
     ]
-    return Block(by_segment(result, "Median", _everyone(result), rows)) if rows else None
+    return Block(by_segment(result, "Median", _everyone(result), rows)) if rows else NO_TABLE
 
 
 @placeholder("map.picture")

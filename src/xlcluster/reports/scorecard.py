@@ -10,6 +10,7 @@ from xlcluster.arrays import Floats
 from xlcluster.preparing.features import Feature
 from xlcluster.reading.places import WEST_EDGE
 from xlcluster.reports.catalogue import Catalogue
+from xlcluster.segmenting.analyses import MIX
 from xlcluster.segmenting.methods.contract import ALL, Columns
 from xlcluster.segmenting.model import Model
 from xlcluster.segmenting.saved.tables import features_table, segments_table
@@ -59,7 +60,7 @@ def scorecard(model: Model) -> Value:
         [
             Field("Column to fill in", [decision.name for decision in decisions]),
             Field("Your value", examples, choices=choices),
-            Field("Takes", [_hint(decision.features) for decision in decisions]),
+            Field("Takes", [_hint(model, decision.features) for decision in decisions]),
         ]
     )
 
@@ -124,7 +125,9 @@ def _column(locate: Locate, table: str, column: int) -> str:
     return f"{locate(table, 0, column)}:{locate(table, -1, column)}"
 
 
-def _hint(features: tuple[Feature, ...]) -> str:
+def _hint(model: Model, features: tuple[Feature, ...]) -> str:
+    if model.analysis is MIX and features[0].column.endswith(" share"):
+        return "A share, such as 40%"
     if features[0].level is None:
         return "A date" if features[0].since else "A number"
     return shortened(" / ".join(str(feature.level) for feature in features), 60)

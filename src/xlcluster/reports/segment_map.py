@@ -8,6 +8,7 @@ from xlcluster.algorithms.learned import principal_axes
 from xlcluster.arrays import Floats
 from xlcluster.charts.data import Axis, ScatterMap
 from xlcluster.preparing.features import Feature
+from xlcluster.reading.vocabulary import is_plural
 from xlcluster.reports import style
 from xlcluster.reports.sentences import named
 from xlcluster.segmenting.result import Result
@@ -16,6 +17,8 @@ from xlcluster.wording import format_number, percent, shortened
 MOST_DOTS = 4000
 LONGEST_NAME = 20  # of a column, on an axis
 LEAST_LOADING = 0.1  # a column with less does not name an axis
+# "More recency" would read as more recent, which is the opposite.
+_RFM_IN_WORDS = {"recency": "days since an order", "frequency": "orders", "monetary": "spend"}
 
 
 def segment_map(result: Result) -> ScatterMap:
@@ -27,6 +30,8 @@ def segment_map(result: Result) -> ScatterMap:
         by_name = {
             trait.feature.name.casefold(): named(trait, profile) for trait in profile.clustered
         }
+        if rows.customers:
+            by_name |= _RFM_IN_WORDS
         # A flag's "no" has no trait, and would only repeat its "yes".
         names = [by_name.get(feature.name.casefold(), "") for feature in features]
         points, centroids, axes = _projected(points, centroids, names)
@@ -66,9 +71,15 @@ def _projected(
     axes = []
     for loadings, share in zip(fit.loadings, fit.shares, strict=True):
         directions = [
-            f"{'more' if loadings[index] > 0 else 'less'} {shortened(names[index], LONGEST_NAME)}"
+            _direction(shortened(names[index], LONGEST_NAME), rises=loadings[index] > 0)
             for index in np.argsort(-np.abs(loadings))
             if names[index] and abs(loadings[index]) > LEAST_LOADING
         ][:2]
         axes.append(Axis(f"{', '.join(directions)} →\n({percent(share)} of the variation)"))
     return (points - middle) @ fit.loadings.T, (centroids - middle) @ fit.loadings.T, axes
+
+
+def _direction(name: str, rises: bool) -> str:
+    if rises:
+        return f"more {name}"
+    return f"fewer {name}" if is_plural(name.split()[0]) else f"less {name}"

@@ -26,6 +26,7 @@ from xlcluster.wording import capitalised, listed, quoted_list
 placeholder = Catalogue[Result]()
 
 MOST_LISTED = 12
+USED_FILL = "E0ECF7"  # not yellow, which marks the cells to type in
 
 
 @placeholder("setup")
@@ -33,7 +34,7 @@ def setup(result: Result) -> Value:
     """A row for each input column: the decision, its reason, and cells to overrule it."""
     decisions = result.rows.prepared.recipe.decisions
     command = result.model.analysis.name
-    fills = [style.HIGHLIGHT if decision.use == "use" else None for decision in decisions]
+    fills = [USED_FILL if decision.use == "use" else None for decision in decisions]
     return Block(
         [
             Field("Column", [decision.name for decision in decisions]),

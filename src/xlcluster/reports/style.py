@@ -75,6 +75,14 @@ def trait_format(trait: FeatureProfile) -> str:
     return format_for(float(np.nan_to_num(np.abs(trait.means)).max())) + quote + unit
 
 
+def median_format(trait: FeatureProfile) -> str:
+    """As for a mean, but a count's median is 3 orders, not 3.00."""
+    number = trait.number_format.partition(' "')[0]
+    medians = np.nan_to_num([trait.median, *trait.medians])
+    is_count = number in ("0", COUNT) and not (medians % 1).any()
+    return trait.number_format if is_count else trait_format(trait)
+
+
 def noun(result: Result) -> Noun:
     """What a row is: "Buyer number" makes rows buyers."""
     named = noun_in(result.rows.identifier or "")

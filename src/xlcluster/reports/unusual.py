@@ -73,7 +73,7 @@ def _unusual_value(result: Result, feature: Feature, value: float, row: int) -> 
         own = traits[0]
         usual = None if own.is_level else own.medians[segment]
         return UnusualValue(
-            feature.name, value, usual, None if own.is_level else style.trait_format(own)
+            feature.name, value, usual, None if own.is_level else style.median_format(own)
         )
     commonest = max(traits, key=lambda trait: trait.means[segment])
     is_mostly_no = commonest.kind == "flag" and commonest.means[segment] < 0.5

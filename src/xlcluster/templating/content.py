@@ -77,6 +77,9 @@ class Block:
     header: bool = True  # without one, the first row lands on the placeholder
 
 
+NO_TABLE = Block([])  # unlike None, it lets {{ if }} hide the body row too
+
+
 @dataclass(frozen=True)
 class Picture:
     """A chart, drawn at the size of its placeholder."""

@@ -51,7 +51,7 @@ def about_one_purchase(lines: Lines, purchases: Purchases, counts: Ints) -> list
         return []
     share, who = once / np.count_nonzero(counts), counted(once, "customer")
     if not purchases.is_calendar:
-        decided = f"Those with one purchase ({who}) shape no segment, and join the nearest"
+        decided = f"Those with one purchase ({who}) were placed after the segments were found"
         return [Assumption(decided, share=share)]
     if lines.has_money:
         money = purchases.amounts[counts[purchases.customers] == 1].sum() / purchases.amounts.sum()

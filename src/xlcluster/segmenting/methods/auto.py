@@ -58,7 +58,7 @@ def _weigh_up(fitter: MixtureFitter, given_k: int | None) -> tuple[bool, str]:
     if k and study.has_groups(k):
         return groups
     if k and study.rests_on_categories(k):
-        return True, "It was chosen over k-means, as most of the columns that tell are categories."
+        return True, "It was chosen over k-means, as most of the useful columns are categories."
     return no_groups
 
 

@@ -30,7 +30,7 @@ class NearestCentroid(Fitted):
 
     @property
     def rule(self) -> str:
-        return "joins the nearest centroid's segment"
+        return "joins the segment whose centre is nearest"
 
     def place(self, prepared: Prepared, labels: Ints | None = None) -> Placement:
         first, first_distances, second, second_distances = nearest(prepared.points, self.centroids)

@@ -71,7 +71,7 @@ class Fitted(ABC):
     @property
     @abstractmethod
     def rule(self) -> str:
-        """What a new row does, as in "A new row joins the nearest centroid's segment"."""
+        """What a new row does, as in "A new row joins the segment whose centre is nearest"."""
 
     @abstractmethod
     def place(self, prepared: Prepared, labels: Ints | None = None) -> Placement:
