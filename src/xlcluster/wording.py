@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from math import floor, isfinite, log10
+from math import floor, inf, isfinite, log10, nextafter
 
 _CURRENCY = re.compile(r"[$€£¥₹₨]|\bRs\b\.?")
 _SMALLEST_IN_FULL, _LARGEST_IN_FULL = 1e-6, 1e15  # others are written with an exponent
@@ -60,7 +60,8 @@ def format_number(value: float, number_format: str = "", digits: int = 3) -> str
         return f"{format_number(100 * value, digits=digits)}%"
     if value and not _SMALLEST_IN_FULL <= abs(value) < _LARGEST_IN_FULL:
         return f"{value:.{digits}g}"
-    text = f"{abs(value):,.{decimals_for(value, digits)}f}"
+    size = nextafter(abs(value), inf)  # so that halves go up, as in the cells beside the sentence
+    text = f"{size:,.{decimals_for(value, digits)}f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text
     sign = "-" if value < 0 else ""
     return f"{sign}{currency_in(number_format)}{text}"

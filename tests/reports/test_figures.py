@@ -204,5 +204,5 @@ def test_rfm_figures_are_pandas_and_each_action_fits_its_customers():
 def test_rfm_counts_whole_orders_and_its_map_says_which_way_recency_runs():
     result = xlcluster.rfm(demo.orders())
     formats = {trait.feature.name: median_format(trait) for trait in result.rows.profile.traits}
-    assert formats["Frequency"] == '0 "orders"'
+    assert formats["Frequency"] == '[=1]0 "order";0 "orders"'
     assert "days since an order" in segment_map(result).up.title

@@ -215,6 +215,7 @@ def test_a_label_changed_by_hand_counts_as_last_months(saved, tmp_path):
     book.save(tmp_path / "edited.xlsx")
     moves = xlcluster.assign(mixed(), tmp_path / "edited.xlsx").moves.query("before != now")
     assert moves.to_dict("index") == {1001: {"before": other, "now": result.labels[0]}}
+    assert moves.index.dtype == "Int64"
 
 
 @pytest.mark.parametrize(

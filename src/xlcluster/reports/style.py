@@ -7,6 +7,7 @@ import numpy as np
 from xlcluster.algorithms.silhouette import Silhouette
 from xlcluster.arrays import Floats
 from xlcluster.charts.data import Group
+from xlcluster.reading.vocabulary import is_plural
 from xlcluster.segmenting.explaining.nouns import CUSTOMER, Noun, noun_in
 from xlcluster.segmenting.explaining.profile import FeatureProfile
 from xlcluster.segmenting.result import Result
@@ -77,10 +78,13 @@ def trait_format(trait: FeatureProfile) -> str:
 
 def median_format(trait: FeatureProfile) -> str:
     """As for a mean, but a count's median is 3 orders, not 3.00."""
-    number = trait.number_format.partition(' "')[0]
+    number, _, unit = trait.number_format.removesuffix('"').partition(' "')
     medians = np.nan_to_num([trait.median, *trait.medians])
-    is_count = number in ("0", COUNT) and not (medians % 1).any()
-    return trait.number_format if is_count else trait_format(trait)
+    if number not in ("0", COUNT) or (medians % 1).any():
+        return trait_format(trait)
+    if unit.isalpha() and is_plural(unit):
+        return f'[=1]0 "{unit.removesuffix("s")}";{trait.number_format}'
+    return trait.number_format
 
 
 def noun(result: Result) -> Noun:

@@ -168,7 +168,7 @@ class Result:
         members = self.drift.members if self.drift else None
         if members is None:
             return None
-        return members.set_index("id")[["before", "now"]].astype("Int64")
+        return members[["id", "before", "now"]].convert_dtypes().set_index("id").astype("Int64")
 
     def to_dict(self, wording: Wording = as_keyword) -> dict[str, Any]:
         """The figures that `--json` prints."""
