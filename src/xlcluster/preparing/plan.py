@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from xlcluster.algorithms.limits import MAX_COLUMNS
 from xlcluster.assumptions import Assumption
 from xlcluster.errors import ClusterError, RangeError, Setting
 from xlcluster.options import Options
@@ -17,7 +18,6 @@ from xlcluster.reading.table import Table
 from xlcluster.wording import quoted_list
 
 MOST_ROWS = 1_048_575
-MOST_COLUMNS = 500
 
 
 def prepare(table: Table, options: Options = Options()) -> Prepared:
@@ -44,9 +44,9 @@ def prepare(table: Table, options: Options = Options()) -> Prepared:
     if not any(decision.use == "use" for decision in decisions):
         decisions = _without_measures(table, decisions, choices)
     clustered = [decision for decision in decisions if decision.use == "use"]
-    if len(clustered) > MOST_COLUMNS:
+    if len(clustered) > MAX_COLUMNS:
         raise RangeError(
-            f"{len(clustered):,} columns are more than the {MOST_COLUMNS} that can be clustered",
+            f"{len(clustered):,} columns are more than the {MAX_COLUMNS} that can be clustered",
             Setting("columns", purpose="to choose some"),
             "give a table with fewer",
         )
