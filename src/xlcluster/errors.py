@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+# COM passes an error cell as this plus Excel's number for the error.
+COM_ERROR = 0x800A0000 - 2**32
+
 
 @dataclass(frozen=True)
 class Setting:

@@ -95,7 +95,8 @@ def _new_side(rows: CellRows, clusters_of_cell: Ints) -> _Side:
 
 
 def _measure(side: _Side, blocks: Floats, others: _Side, clusters_of_cell: Ints) -> None:
-    lines, run_sums = new_blocks(1, BATCH + 1)[0], np.empty((BLOCK, others.sums.shape[1] + 3))
+    lines = new_blocks(1, BATCH + 1)[0]
+    run_sums = np.empty((BLOCK, others.sums.shape[1] + 3))  # `_sum_runs` writes four at a time
     room = _Room(lines[:BATCH], lines[BATCH], np.empty(BLOCK + 1, np.int64), run_sums)
     _measure_blocks(side, blocks, others, clusters_of_cell, room)
 
@@ -104,6 +105,7 @@ def _measure(side: _Side, blocks: Floats, others: _Side, clusters_of_cell: Ints)
 def _measure_blocks(
     side: _Side, blocks: Floats, others: _Side, clusters_of_cell: Ints, room: _Room
 ) -> None:
+    """The loops are in a step, since here each slice would have its references counted."""
     for b in range(len(blocks)):
         _measure_block(side, blocks[b], b, others, clusters_of_cell, room)
 

@@ -7,9 +7,9 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from xlcluster.errors import ClusterError, RangeError
+from xlcluster.errors import COM_ERROR, ClusterError, RangeError
 from xlcluster.formulas.cache import digest
-from xlcluster.reading.cell_types import COM_ERROR, ERROR_NUMBERS
+from xlcluster.reading.cell_types import ERROR_NUMBERS
 
 MAX_CELLS = 5_000_000
 MAX_INTEGER = 2**31 - 1  # a larger one would reach VBA as a type that 32-bit Excel lacks

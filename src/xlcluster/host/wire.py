@@ -17,9 +17,10 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any, BinaryIO
 
+from xlcluster.errors import COM_ERROR
+
 EMPTY, NUMBER, TEXT, ERROR, BOOLEAN, ARRAY = 0, 5, 8, 10, 11, 12
 _HEADER = struct.Struct("<3d")
-_COM_ERROR = 0x800A0000 - 2**32  # as in reading.cell_types, which would import pandas
 
 
 def read_array(stream: BinaryIO) -> tuple[Any, ...]:
@@ -38,7 +39,7 @@ def read_array(stream: BinaryIO) -> tuple[Any, ...]:
             values[index] = text[text_start:text_end].decode("utf-16-le", "surrogatepass")
             text_start = text_end
         elif kind == ERROR:
-            values[index] = _COM_ERROR + int(values[index])
+            values[index] = COM_ERROR + int(values[index])
         elif kind == BOOLEAN:
             values[index] = bool(values[index])
         else:

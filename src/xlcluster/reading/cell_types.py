@@ -10,13 +10,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from xlcluster.arrays import Floats, Ints, Mask, Moments
+from xlcluster.errors import COM_ERROR
 
 NO_TIME = np.datetime64("NaT", "us")
 EXACT_DIGITS = 15  # as many as Excel keeps
 EXACT_INTEGERS = 10**EXACT_DIGITS
 
-# COM hands over an error cell as this number plus Excel's number for the error.
-COM_ERROR = 0x800A0000 - 2**32
 ERROR_NUMBERS = range(2000, 2100)
 _ERRORS = {2000: "#NULL!", 2007: "#DIV/0!", 2015: "#VALUE!", 2023: "#REF!", 2029: "#NAME?"}
 _ERRORS |= {2036: "#NUM!", 2042: "#N/A", 2045: "#SPILL!", 2050: "#CALC!"}

@@ -7,9 +7,9 @@ import numpy as np
 from xlcluster.algorithms.silhouette import Silhouette
 from xlcluster.arrays import Floats
 from xlcluster.charts.data import Group
-from xlcluster.reading.vocabulary import is_plural
 from xlcluster.segmenting.explaining.nouns import CUSTOMER, Noun, noun_in
 from xlcluster.segmenting.explaining.profile import FeatureProfile
+from xlcluster.segmenting.explaining.units import singular
 from xlcluster.segmenting.result import Result
 from xlcluster.templating.content import Field
 from xlcluster.wording import decimals_for
@@ -82,8 +82,8 @@ def median_format(trait: FeatureProfile) -> str:
     medians = np.nan_to_num([trait.median, *trait.medians])
     if number not in ("0", COUNT) or (medians % 1).any():
         return trait_format(trait)
-    if unit.isalpha() and is_plural(unit):
-        return f'[=1]0 "{unit.removesuffix("s")}";{trait.number_format}'
+    if unit.isalpha() and singular(unit) != unit:
+        return f'[=1]0 "{singular(unit)}";{trait.number_format}'
     return trait.number_format
 
 

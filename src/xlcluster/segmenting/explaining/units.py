@@ -41,9 +41,13 @@ def with_unit(trait: FeatureProfile, value: float, digits: int) -> str:
         return number
     if sign := currency_in(unit):
         return format_number(value, sign, digits) + unit.replace(sign, "").strip()
-    if number == "1" and is_plural(unit):
-        unit = unit.removesuffix("s")
+    if number == "1":
+        unit = singular(unit)
     return f"{number}%" if unit == "%" else f"{number} {unit}"
+
+
+def singular(unit: str) -> str:
+    return unit.removesuffix("s") if is_plural(unit) else unit
 
 
 def time_unit(trait: FeatureProfile) -> tuple[str, int]:

@@ -20,15 +20,10 @@ KMEANS = Method("kmeans", "k-means", MAX_ROWS["kmeans"], KMeansFitter, NearestCe
 MIXTURE = Method("mixture", "a mixture model", KMEANS.most_rows, MixtureFitter, LikeliestSegment)
 _EITHER = partial(choose_method, KMEANS, MIXTURE)
 AUTO = Method("auto", "the automatic choice", KMEANS.most_rows, _EITHER, NearestCentroid)
+_LINKAGE_TITLES = {name: f"{name} linkage" for name in LINKAGES} | {"ward": "Ward linkage"}
 _LINKAGES = [
-    Method(
-        name,
-        f"{name.replace('ward', 'Ward')} linkage",
-        MAX_ROWS[name],
-        LinkageFitter,
-        NearestCentroid,
-    )
-    for name in LINKAGES
+    Method(name, title, MAX_ROWS[name], LinkageFitter, NearestCentroid)
+    for name, title in _LINKAGE_TITLES.items()
 ]
 METHODS = {method.name: method for method in (AUTO, KMEANS, MIXTURE, *_LINKAGES)}
 
